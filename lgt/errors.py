@@ -1,0 +1,21 @@
+"""The errors that `lgt` raises on purpose. Each message is one line, fit to show a user."""
+
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """An argument, a table or an answer that cannot be used."""
+
+
+class Contradiction(InputError):
+    """Answers that no labelling could give."""
+
+
+class NoMatch(Exception):
+    """A non-adaptive decoder found no labelling in its class that matches the answers."""
+
+
+def require_whole(name: str, value: object, least: int = 1) -> None:
+    """Refuse a `value` that is not a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")

@@ -1,0 +1,1 @@
+"""Guided recovery: pools chosen from calibrated chances."""

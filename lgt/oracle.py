@@ -1,0 +1,106 @@
+"""Oracles: the only holders of hidden labels."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lgt.arrays import Ints
+from lgt.errors import InputError
+from lgt.labels import as_vector, check_classes, classes_of, codes_of, refuse_missing
+from lgt.queries import Kind, Pools
+
+
+class Oracle:
+    """Answers pooled queries with your own function, which is called once per query.
+
+    | kind        | call                  | returns                                     |
+    | `or`        | `answer(rows)`        | whether any row has `classes[1]`            |
+    | `verify`    | `answer(rows, label)` | whether every row has `label`               |
+    | `histogram` | `answer(rows)`        | one count per class, in the order `classes` |
+    | `parity`    | `answer(rows)`        | the number of rows with `classes[1]`, mod 2 |
+
+    `rows` is an integer array of row positions. Answers are taken to be free of error.
+    """
+
+    n: int | None = None  # how many labels it holds, if that is known
+
+    def __init__(
+        self, answer: Callable[..., Any], kind: Kind = "verify", classes: Iterable[Any] = (0, 1)
+    ) -> None:
+        if not callable(answer):
+            raise InputError("Oracle takes a function; for labels you have, use Oracle.simulated")
+        self._function = answer
+        self.kind = kind
+        self.classes = check_classes(classes, kind)
+
+    @staticmethod
+    def simulated(
+        y: Iterable[Any], kind: Kind = "verify", classes: Iterable[Any] | None = None
+    ) -> "Oracle":
+        """An oracle for labels you already have. `classes` defaults to those in `y`, sorted."""
+        return _Simulated(y, kind, classes)
+
+    def answer(self, pools: Pools) -> NDArray[Any]:
+        """The answers to a group of pools, in the form that `Pools` describes."""
+        if self.kind == "or" and pools.label != 0:
+            raise InputError("the 'or' oracle can only say whether a pool is all negative")
+        replies = self._replies(pools)
+        if pools.label is None or self.kind == "verify":
+            return replies
+        if self.kind == "histogram":
+            return replies[:, pools.label] == replies.sum(axis=1)
+        return ~replies
+
+    def _replies(self, pools: Pools) -> NDArray[Any]:
+        """What the table above returns for each pool."""
+        replies = [self._reply(pools.rows(j), pools.label) for j in range(len(pools))]
+        if self.kind == "histogram":
+            return np.array(replies, dtype=np.int64).reshape(-1, len(self.classes))
+        return np.array(replies, dtype=np.int64 if self.kind == "parity" else bool)
+
+    def _reply(self, rows: Ints, label: int | None) -> NDArray[Any]:
+        size, K = len(rows), len(self.classes)
+        asked = [self.classes.tolist()[label or 0]] if self.kind == "verify" else []
+        reply = self._function(rows, *asked)
+        value = np.asarray(reply)
+        whole = value.dtype.kind in "biuf" and ((value >= 0) & (value % 1 == 0)).all()
+        if self.kind == "histogram":
+            if whole and value.shape == (K,) and value.sum() == size:
+                return value
+            expected = f"{K} counts, one per class, that add up to {size}"
+        else:
+            if whole and value.shape == () and value <= 1:
+                return value
+            expected = "True or False (1 or 0)"
+        raise InputError(
+            f"the answer function returned {reply!r} for a pool of {size} rows; "
+            f"the '{self.kind}' oracle must return {expected}"
+        )
+
+
+class _Simulated(Oracle):
+    """Answers whole groups from block sums, and never expands a design's rows."""
+
+    def __init__(self, y: Iterable[Any], kind: Kind, classes: Iterable[Any] | None) -> None:
+        y = as_vector(y)
+        refuse_missing(y)
+        self.kind = kind
+        self.classes = check_classes(classes_of(y) if classes is None else classes, kind)
+        self.n = len(y)
+        self._codes = codes_of(y, self.classes)
+
+    def _replies(self, pools: Pools) -> NDArray[Any]:
+        codes = self._codes[pools.items]
+
+        def count(wanted: NDArray[np.bool_]) -> Ints:
+            return pools.join(np.add.reduceat(wanted, pools.cuts[:-1], dtype=np.int64))
+
+        if self.kind == "verify":
+            return count(codes != pools.label) == 0
+        if self.kind == "histogram":
+            others = [count(codes == c) for c in range(1, len(self.classes))]
+            return np.column_stack([pools.sizes - sum(others), *others])
+        positives = count(codes == 1)
+        return positives > 0 if self.kind == "or" else positives % 2

@@ -1,0 +1,75 @@
+"""`recover`: run a method against an oracle."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lgt.arrays import Ints
+from lgt.errors import InputError
+from lgt.method import Method, Side, Status, Task
+from lgt.oracle import Oracle
+from lgt.queries import Meter, drive
+
+
+@dataclass(frozen=True)
+class Result:
+    """The labels in row order, and what they cost."""
+
+    labels: NDArray[Any]
+    queries: int
+    rounds: int
+    status: Status
+    history: Ints = field(repr=False)  # rows of (queries spent, labels proved)
+    sides: tuple[Side, ...] = field(repr=False)  # Algorithm 1's record of each stage
+    work: int = field(repr=False)  # a non-adaptive decoder's steps
+
+    @property
+    def certified(self) -> bool:
+        """Whether the answers alone prove every label."""
+        return self.status == "certified"
+
+
+def recover(
+    X: Any,
+    oracle: Oracle,
+    method: Method,
+    *,
+    seed: int | np.random.Generator | None = 0,
+    progress: Callable[[int], object] | None = None,
+) -> Result:
+    """Recover the label of every row of `X`, an array or a DataFrame, from pooled queries.
+
+    `progress` is called with each count of newly proved labels.
+    """
+    if not isinstance(oracle, Oracle):
+        raise InputError("oracle must be an lgt.Oracle, such as lgt.Oracle.simulated(y)")
+    if not isinstance(method, Method):
+        raise InputError(f"method must be a method object, such as lgt.AdpLGT(), not {method!r}")
+    method.require(oracle.kind)
+    meter = Meter()
+    history = {0: 0}
+
+    def proved(count: int) -> None:
+        history[meter.queries] = next(reversed(history.values())) + count
+        if progress is not None:
+            progress(count)
+
+    features = X if hasattr(X, "shape") else np.asarray(X, dtype=object)
+    if not features.shape:
+        raise InputError(f"X must be an array or a DataFrame with a row per item, not {X!r}")
+    task = Task(features, oracle.kind, len(oracle.classes), np.random.default_rng(seed), proved)
+    if oracle.n not in (None, task.n):
+        raise InputError(f"X has {task.n:,} rows, but the oracle holds {oracle.n:,} labels")
+    found = drive(meter.watch(method.plan(task)), oracle.answer)
+    return Result(
+        oracle.classes[found.labels],
+        meter.queries,
+        meter.rounds,
+        found.status,
+        np.array(list(history.items())),
+        found.sides,
+        found.work,
+    )
