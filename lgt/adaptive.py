@@ -1,0 +1,110 @@
+"""Algorithm 1 of "Learning-based Group Testing and Histogram Query"."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lgt.arrays import cuts_of
+from lgt.errors import InputError, require_whole
+from lgt.hypotheses import HypothesisClass
+from lgt.learners import Learner, check_learner, erm, forest
+from lgt.method import Method, Recovery, Side, Task
+from lgt.queries import Kind, Meter, Plan, together
+from lgt.schedules import geometric_sizes, optimal_schedule
+from lgt.search.base import Search
+from lgt.search.counting import Halving
+from lgt.search.splitting import Splitting
+
+
+@dataclass(frozen=True)
+class AdpLGT(Method):
+    """Recover ℓ + 1 random segments in turn, each as the exceptions to a learnt hypothesis.
+
+    ell: the number of hypotheses learnt; about ln n by default.
+    learner: a hypothesis class or a scikit-learn classifier; a forest by default.
+    sizes: the segments' sizes. By default they are the Theorem 1 optimum, or geometric for a
+        learner with no VC dimension.
+    search: the "ordinary GT algorithm". By default `Halving` under the histogram oracle
+        (Corollary 3), and `Splitting` under the others.
+    """
+
+    ell: int | None = None
+    learner: Learner = None
+    sizes: Sequence[int] | None = None
+    search: Search | None = None
+
+    def __post_init__(self) -> None:
+        if self.ell is not None:
+            require_whole("ell", self.ell)
+        if not isinstance(self.search, Search | None):
+            raise InputError(f"search must be one such as lgt.Splitting(), not {self.search!r}")
+        if self.sizes is not None:
+            for size in self.sizes:
+                require_whole("each of sizes", size, least=0)
+            if self.ell not in (None, len(self.sizes) - 1):
+                raise InputError(f"ell={self.ell} takes ell + 1 sizes, not {len(self.sizes)}")
+
+    @property
+    def oracles(self) -> tuple[Kind, ...]:
+        served = (self.search or Splitting()).oracles
+        return tuple(kind for kind in served if kind != "parity")
+
+    def plan(self, task: Task) -> Plan[Recovery]:
+        learner = forest() if self.learner is None else self.learner
+        search = self.search or (Halving() if task.kind == "histogram" else Splitting())
+        check_learner(learner, task)
+        K = cuts_of(self._sizes(task))
+        order = task.rng.permutation(task.n)
+        y = np.empty(task.n, dtype=np.int16)
+        record: list[Side] = []
+
+        for i in np.flatnonzero(np.diff(K)).tolist():
+            # Lines 2 and 3. The first segment has nothing to learn from, and guesses 0.
+            known, S = order[: K[i]], order[K[i] : K[i + 1]]
+            h = erm(learner, task.X.take(known, axis=0), y[known], task.rng) if K[i] else None
+            guess = h(task.X.take(S, axis=0)) if h else np.zeros(len(S), dtype=int)
+
+            # Line 4: search every predicted side, all in the same rounds.
+            sides = {c: (side, Meter()) for c in range(task.K) if len(side := S[guess == c])}
+            searches = [
+                meter.watch(search.find(task, side, c, _rate(record, c, K[i])))
+                for c, (side, meter) in sides.items()
+            ]
+            found = yield from together(searches)
+
+            # Line 5.
+            for (c, (side, meter)), labels in zip(sides.items(), found, strict=True):
+                y[side] = labels
+                errors = int((labels != c).sum())
+                record.append(Side(i + 1, int(K[i]), c, side, errors, meter.queries, h))
+        return Recovery(y, sides=tuple(record))
+
+    def _sizes(self, task: Task) -> Sequence[int]:
+        if self.sizes is not None:
+            if sum(self.sizes) != task.n:
+                raise InputError(f"sizes add up to {sum(self.sizes):,}, but X has {task.n:,} rows")
+            return self.sizes
+        ell = self.ell or round(math.log(task.n + 2))
+        dim = task.X.shape[1]
+        if isinstance(self.learner, HypothesisClass):
+            return optimal_schedule(task.n, self.learner.vc_dimension(dim), ell).sizes
+        return geometric_sizes(task.n, ell, dim + 1)
+
+
+def _rate(record: list[Side], guess: int, known: int) -> float | None:
+    """The error rate to expect on one side, from the errors that earlier stages met there.
+
+    It falls as 1/known on realizable data, and stays level on noisy data: take the better fit.
+    """
+    past = [side for side in record if side.guess == guess and side.trained_on][-8:]
+    if not past:
+        return None
+    errors = np.array([side.errors for side in past])
+    fits = []
+    for power in (1, 0.5, 0):
+        exposure = np.array([len(side.items) * (known / side.trained_on) ** power for side in past])
+        likelihood = errors @ np.log(exposure / exposure.sum())
+        fits.append((likelihood, power, (errors.sum() + 0.5) / (exposure.sum() + 1)))
+    return float(max(fits)[-1])
