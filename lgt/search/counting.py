@@ -1,0 +1,38 @@
+"""Searches for the histogram oracle: count everything, then split every mixed block."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lgt.arrays import Ints, spans
+from lgt.method import Task
+from lgt.queries import Kind, Plan, Pools
+from lgt.search.base import Search
+
+
+@dataclass(frozen=True)
+class Halving(Search):
+    """Count the left half of each mixed block. The right half's counts follow for free."""
+
+    @property
+    def oracles(self) -> tuple[Kind, ...]:
+        return ("histogram",)
+
+    def find(self, task: Task, items: Ints, guess: int, rate: float | None) -> Plan[Ints]:
+        labels = np.empty(len(items), dtype=np.int16)
+        if not len(items):
+            return labels
+        lo, hi = np.array([0]), np.array([len(items)])
+        (counts,) = yield [Pools.between(items, lo, hi)]
+        while True:
+            pure = counts.max(axis=1) == hi - lo
+            sizes = (hi - lo)[pure]
+            labels[spans(lo[pure], hi[pure])] = np.repeat(counts[pure].argmax(axis=1), sizes)
+            task.proved(int(sizes.sum()))
+            lo, hi, counts = lo[~pure], hi[~pure], counts[~pure]
+            if not len(lo):
+                return labels
+            mid = (lo + hi) // 2
+            (left,) = yield [Pools.between(items, lo, mid)]
+            lo, hi = np.append(lo, mid), np.append(mid, hi)
+            counts = np.vstack([left, counts - left])
