@@ -1,0 +1,138 @@
+"""Columns of text as the numbers, dates and booleans that they spell."""
+
+import warnings
+from collections.abc import Iterable
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from lgt.tables.files import Table
+
+# These stand for a missing value among numbers, dates or booleans. Among text they are text.
+MISSING = (
+    *("", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "none", "missing", "\\n"),
+    *("?", ".", "-", "--", "–", "—", "#n/a", "#value!", "#div/0!", "#num!"),
+)
+BOOLEANS = {"true": True, "false": False, "yes": True, "no": False}
+
+_UNIT = "[ \xa0\u202f]?[$€£¥%][ \xa0\u202f]?"
+_GAP = " '’\xa0\u202f"  # between thousands, as is the mark that is not the decimal one
+_DAYS = ("%Y %m %d", *map(" ".join, product(("%d %m", "%m %d"), ("%Y", "%y"))))
+_MONTHS = tuple(map(" ".join, product(("%d %b", "%d %B", "%b %d", "%B %d"), ("%Y", "%y"))))
+_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+
+
+def features(table: Table, without: Iterable[str]) -> pd.DataFrame:
+    """The other columns, each as floats, dates, booleans or text, with rows numbered from 0."""
+    kept = table.cells.drop(columns=[table.find(name) for name in without])
+    marks = decimal_marks(table)
+    columns = {name: typed(table, name, marks) for name in kept.columns}
+    return pd.DataFrame(columns, index=kept.index).reset_index(drop=True)
+
+
+def decimal_marks(table: Table) -> str:
+    """The decimal marks to try, in order. The rest of the table settles what 1.234 means."""
+    head = pd.Series(table.cells.head(200).to_numpy().ravel(), dtype="string[pyarrow]")
+    commas = head.str.fullmatch(r"-?[\d.]*\d,(\d\d?|\d{4,})|-?0,\d+").any()
+    points = head.str.fullmatch(r"-?[\d,]*\d\.(\d\d?|\d{4,})|-?0\.\d+").any()
+    return ",." if commas and not points and table.separator != "," else ".,"
+
+
+def typed(table: Table, name: str, marks: str) -> pd.Series:
+    """One column, as the first type that all of its cells fit."""
+    column = table.cells[name]
+    if column.dtype.kind not in "biufM":
+        cells = column[~column.str.lower().isin(MISSING)]
+        parsed = booleans(cells) if len(cells) else cells.astype(float)
+        if parsed is None:
+            parsed = numbers(cells, marks, table.separator)
+        if parsed is None:
+            parsed = _dates(table, cells)
+        if parsed is None:
+            _refuse_spoilt_numbers(table, cells, marks)
+            return column.mask(column == "")
+        column = parsed.reindex(column.index)
+    if column.dtype.kind == "b":
+        return column.astype("boolean")
+    if column.dtype.kind == "M":
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None).dt.as_unit("us")
+    column = column.astype(float)
+    if (infinite := np.isinf(column)).any():
+        raise table.error(
+            infinite.idxmax(), f"column {name!r} is infinite; give a number, or leave it empty"
+        )
+    return column
+
+
+def booleans(cells: pd.Series) -> pd.Series | None:
+    """The cells as booleans, if all of them are."""
+    words = cells.str.lower()
+    return words.map(BOOLEANS).astype("boolean") if words.isin(BOOLEANS).all() else None
+
+
+def numbers(cells: pd.Series, marks: str, separator: str | None) -> pd.Series | None:
+    """The cells as floats, if all of them are numbers with the same decimal mark."""
+    if cells.str.fullmatch(_number(".")).all() and marks[0] == ".":
+        return cells.astype("float64[pyarrow]").astype(float)
+    bare = _bare(cells)
+    spellings = [(mark, _GAP + other) for mark, other in (marks, marks[::-1])]
+    if separator != ",":  # then 1,234 has a decimal comma, unless its column rules that out
+        spellings.insert(0, (",", ""))
+    for mark, gaps in spellings:
+        if bare.str.fullmatch(_number(mark, gaps)).all():
+            digits = bare.str.replace(f"[{gaps or ' '}]", "", regex=True).str.replace(mark, ".")
+            values = digits.astype("float64[pyarrow]").astype(float)
+            return values.mask(cells.str.endswith("%"), values / 100)
+    return None
+
+
+def _bare(cells: pd.Series) -> pd.Series:
+    """Numbers without a currency or percent sign, and with a plain minus."""
+    cells = cells.str.replace(_UNIT, "", regex=True).str.replace("−", "-")
+    return cells.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+
+
+def _number(mark: str, gaps: str = "") -> str:
+    """The pattern of a number with this decimal mark, and one of `gaps` between thousands."""
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{gaps}]\d{{3}})+)" if gaps else r"\d+"
+    return rf"[-+]?(({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?|(?i:inf|infinity))"
+
+
+def _refuse_spoilt_numbers(table: Table, cells: pd.Series, marks: str) -> None:
+    """Speak up about a column that is mostly numbers, before it is taken as text."""
+    bare = _bare(cells)
+    fits = [bare.str.fullmatch(_number(mark, _GAP + other)) for mark, other in (marks, marks[::-1])]
+    with_unit = cells.str.fullmatch(r"[-+]?\d[\d.,]* [^\d\s]{1,3}")
+    share = (fits[0] | fits[1]).mean()
+    if share + with_unit.mean() <= 0.5:
+        return
+    row = max(fits, key=pd.Series.sum).idxmin()
+    reason = f"column {cells.name!r} holds numbers, but {cells[row]!r} does not read as one"
+    # Mixed codes, and a few levels such as 1, 2 and 3+, do well as text.
+    if share >= 0.8 and cells.nunique() > 12:
+        raise table.error(row, f"{reason}; correct the cell, empty it, or drop the column")
+    warnings.warn(str(table.error(row, f"{reason}, so the column is taken as text")), stacklevel=2)
+
+
+def _dates(table: Table, cells: pd.Series) -> pd.Series | None:
+    """The cells as dates, if all of them fit one spelling."""
+    if cells.str.match(r"\d{4}-\d\d-\d\d").all():
+        dates = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
+        return dates if dates.notna().all() else None
+    if not cells.str.match(r"\w{1,9}[-./ ]+\w{1,9}[-./, ]+\d").all():
+        return None
+    spaced = cells.str.replace(r"[-./, ]+", " ", regex=True)
+    readings = []
+    for layout in map("".join, product(_DAYS + _MONTHS, _TIMES)):
+        if pd.to_datetime(spaced.head(20), format=layout, errors="coerce").notna().all():
+            dates = pd.to_datetime(spaced, format=layout, errors="coerce")
+            readings += [dates] if dates.notna().all() else []
+    if readings and (differ := readings[0] != readings[-1]).any():
+        row = differ.idxmax()
+        raise table.error(
+            row,
+            f"the date {cells[row]!r} in column {cells.name!r} could have its day or its month "
+            "first; write dates as 2024-12-31, or drop the column",
+        )
+    return readings[0] if readings else None
