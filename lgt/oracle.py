@@ -46,38 +46,46 @@ class Oracle:
         """The answers to a group of pools, in the form that `Pools` describes."""
         if self.kind == "or" and pools.label != 0:
             raise InputError("the 'or' oracle can only say whether a pool is all negative")
-        replies = self._replies(pools)
-        if pools.label is None or self.kind == "verify":
-            return replies
-        if self.kind == "histogram":
-            return replies[:, pools.label] == replies.sum(axis=1)
-        return ~replies
+        return as_answers(self._replies(pools), self.kind, pools.label)
 
     def _replies(self, pools: Pools) -> NDArray[Any]:
         """What the table above returns for each pool."""
-        replies = [self._reply(pools.rows(j), pools.label) for j in range(len(pools))]
+        K = len(self.classes)
+        asked = [self.classes.tolist()[pools.label or 0]] if self.kind == "verify" else []
+        replies = [
+            check_reply(self._function(rows, *asked), self.kind, K, len(rows))
+            for rows in map(pools.rows, range(len(pools)))
+        ]
         if self.kind == "histogram":
-            return np.array(replies, dtype=np.int64).reshape(-1, len(self.classes))
+            return np.array(replies, dtype=np.int64).reshape(-1, K)
         return np.array(replies, dtype=np.int64 if self.kind == "parity" else bool)
 
-    def _reply(self, rows: Ints, label: int | None) -> NDArray[Any]:
-        size, K = len(rows), len(self.classes)
-        asked = [self.classes.tolist()[label or 0]] if self.kind == "verify" else []
-        reply = self._function(rows, *asked)
-        value = np.asarray(reply)
-        whole = value.dtype.kind in "biuf" and ((value >= 0) & (value % 1 == 0)).all()
-        if self.kind == "histogram":
-            if whole and value.shape == (K,) and value.sum() == size:
-                return value
-            expected = f"{K} counts, one per class, that add up to {size}"
-        else:
-            if whole and value.shape == () and value <= 1:
-                return value
-            expected = "True or False (1 or 0)"
-        raise InputError(
-            f"the answer function returned {reply!r} for a pool of {size} rows; "
-            f"the '{self.kind}' oracle must return {expected}"
-        )
+
+def check_reply(reply: Any, kind: Kind, K: int, size: int) -> bool | list[int]:
+    """The reply about a pool of `size` rows as plain values, if this kind of oracle can give it."""
+    value = np.asarray(reply)
+    whole = value.dtype.kind in "biuf" and ((value >= 0) & (value % 1 == 0)).all()
+    if kind == "histogram":
+        if whole and value.shape == (K,) and value.sum() == size:
+            return value.astype(int).tolist()
+        expected = f"{K} counts, one per class, that add up to {size}"
+    else:
+        if whole and value.shape == () and value <= 1:
+            return bool(value)
+        expected = "True or False (1 or 0)"
+    raise InputError(
+        f"the answer for a pool of {size} rows is {reply!r}; "
+        f"the '{kind}' oracle must return {expected}"
+    )
+
+
+def as_answers(replies: NDArray[Any], kind: Kind, label: int | None) -> NDArray[Any]:
+    """An oracle's replies to a group of pools, in the form that `Pools` describes."""
+    if label is None or kind == "verify":
+        return replies
+    if kind == "histogram":
+        return replies[:, label] == replies.sum(axis=1)
+    return ~replies
 
 
 class _Simulated(Oracle):
