@@ -1,10 +1,13 @@
 """What every hypothesis class offers."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lgt.arrays import Floats, Ints
+from lgt.queries import Kind
+from lgt.sieve import Sieve
 
 Hypothesis = Callable[[Floats], Ints]  # n × dim features to n label codes
 
@@ -30,3 +33,28 @@ class HypothesisClass(ABC):
     @abstractmethod
     def labellings(self, n: int, dim: int) -> Labellings:
         """How many labellings the class has of n items with `dim` features."""
+
+    @property
+    def or_density(self) -> float:
+        """The chance that an item joins a random pool under the `or` oracle."""
+        return 1 / 2
+
+    def search_steps(self, n: int, dim: int, kind: Kind) -> float:
+        """About how many array elements `search` handles; infinite if there is no search."""
+        return math.inf
+
+    def search(self, X: Floats, sieve: Sieve) -> Iterator[Ints]:
+        """The positives of every labelling of X that the sieve's hash does not rule out.
+
+        A labelling may come twice. The one with no positives is left to the caller.
+        """
+        raise NotImplementedError(f"{self} has no exhaustive search")
+
+
+def subsets(n: int, k: int) -> int:
+    """The number of ways to choose at most k of n items. It is Sauer's bound for d = k."""
+    n, term, total = int(n), 1, 1
+    for size in range(min(n, int(k))):
+        term = term * (n - size) // (size + 1)
+        total += term
+    return total
