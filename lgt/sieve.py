@@ -40,6 +40,13 @@ class QueryMatrix:
     def apply(self, values: Ints | Bools) -> Ints:
         return np.array([values.take(row).sum() for row in self.rows], dtype=np.int64)
 
+    def in_any(self, pools: Bools) -> Bools:
+        """Which items are in at least one of these pools."""
+        found = np.zeros(self.n, dtype=bool)
+        for j in np.flatnonzero(pools):
+            found[self.rows[j]] = True
+        return found
+
     def pools(self, label: int | None = None) -> Pools:
         return Pools(np.arange(self.n), np.arange(self.n + 1), label, self)
 

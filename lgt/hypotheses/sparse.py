@@ -75,8 +75,8 @@ def _meet_in_the_middle(k: int, sieve: Sieve) -> Iterator[Ints]:
 
 def _cover(k: int, sieve: Sieve) -> Iterator[Ints]:
     """Cover the positive pools with items that are in no negative pool, by branching."""
-    columns = np.unpackbits(sieve.columns, axis=1, count=len(sieve.z)).view(bool)
-    suspects = np.flatnonzero(~columns[:, sieve.z == 0].any(axis=1))
+    suspects = np.flatnonzero(~sieve.Q.in_any(sieve.z == 0))
+    columns = np.unpackbits(sieve.columns[suspects], axis=1, count=len(sieve.z)).view(bool)
 
     def extend(chosen: list[int], items: Ints, uncovered: Bools) -> Iterator[Ints]:
         """`uncovered` says which of `items` are in each positive pool that `chosen` misses."""
@@ -94,4 +94,4 @@ def _cover(k: int, sieve: Sieve) -> Iterator[Ints]:
             rest = uncovered[untried][:, ~uncovered[i]]
             yield from extend([*chosen, items[i]], items[untried], rest)
 
-    return extend([], suspects, columns[suspects][:, sieve.z == 1])
+    return extend([], suspects, columns[:, sieve.z == 1])
