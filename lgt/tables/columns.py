@@ -17,7 +17,11 @@ MISSING = (
 BOOLEANS = {"true": True, "false": False, "yes": True, "no": False}
 
 _UNIT = "[ \xa0\u202f]?[$€£¥%][ \xa0\u202f]?"
-_GAP = " '’\xa0\u202f"  # between thousands, as is the mark that is not the decimal one
+
+# A notation is a decimal mark, and what may stand between thousands.
+Notation = tuple[str, str]
+_POINT, _COMMA = (".", ", '’\xa0\u202f"), (",", ". '’\xa0\u202f")
+
 _DAYS = ("%Y %m %d", *map(" ".join, product(("%d %m", "%m %d"), ("%Y", "%y"))))
 _MONTHS = tuple(map(" ".join, product(("%d %b", "%d %B", "%b %d", "%B %d"), ("%Y", "%y"))))
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
@@ -26,31 +30,33 @@ _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 def features(table: Table, without: Iterable[str]) -> pd.DataFrame:
     """The other columns, each as floats, dates, booleans or text, with rows numbered from 0."""
     kept = table.cells.drop(columns=[table.find(name) for name in without])
-    marks = decimal_marks(table)
-    columns = {name: typed(table, name, marks) for name in kept.columns}
+    order = notations(table)
+    columns = {name: typed(table, name, order) for name in kept.columns}
     return pd.DataFrame(columns, index=kept.index).reset_index(drop=True)
 
 
-def decimal_marks(table: Table) -> str:
-    """The decimal marks to try, in order. The rest of the table settles what 1.234 means."""
+def notations(table: Table) -> list[Notation]:
+    """The notations to try, in order. The rest of the table settles what 1.234 and 1,234 mean."""
     head = pd.Series(table.cells.head(200).to_numpy().ravel(), dtype="string[pyarrow]")
     commas = head.str.fullmatch(r"-?[\d.]*\d,(\d\d?|\d{4,})|-?0,\d+").any()
     points = head.str.fullmatch(r"-?[\d,]*\d\.(\d\d?|\d{4,})|-?0\.\d+").any()
-    return ",." if commas and not points and table.separator != "," else ".,"
+    if table.separator == "," or (points and not commas):
+        return [_POINT, _COMMA]
+    return [_COMMA, _POINT] if commas and not points else [(",", ""), _POINT, _COMMA]
 
 
-def typed(table: Table, name: str, marks: str) -> pd.Series:
+def typed(table: Table, name: str, order: list[Notation]) -> pd.Series:
     """One column, as the first type that all of its cells fit."""
     column = table.cells[name]
     if column.dtype.kind not in "biufM":
         cells = column[~column.str.lower().isin(MISSING)]
-        parsed = booleans(cells) if len(cells) else cells.astype(float)
+        parsed = _booleans(cells) if len(cells) else cells.astype(float)
         if parsed is None:
-            parsed = numbers(cells, marks, table.separator)
+            parsed = _numbers(cells, order)
         if parsed is None:
             parsed = _dates(table, cells)
         if parsed is None:
-            _refuse_spoilt_numbers(table, cells, marks)
+            _refuse_spoilt_numbers(table, cells)
             return column.mask(column == "")
         column = parsed.reindex(column.index)
     if column.dtype.kind == "b":
@@ -65,32 +71,29 @@ def typed(table: Table, name: str, marks: str) -> pd.Series:
     return column
 
 
-def booleans(cells: pd.Series) -> pd.Series | None:
+def _booleans(cells: pd.Series) -> pd.Series | None:
     """The cells as booleans, if all of them are."""
     words = cells.str.lower()
     return words.map(BOOLEANS).astype("boolean") if words.isin(BOOLEANS).all() else None
 
 
-def numbers(cells: pd.Series, marks: str, separator: str | None) -> pd.Series | None:
-    """The cells as floats, if all of them are numbers with the same decimal mark."""
-    if cells.str.fullmatch(_number(".")).all() and marks[0] == ".":
+def _numbers(cells: pd.Series, order: list[Notation]) -> pd.Series | None:
+    """The cells as floats, if all of them are numbers in one notation."""
+    if order[0] != _COMMA and cells.str.fullmatch(_number(".")).all():  # the quick, usual case
         return cells.astype("float64[pyarrow]").astype(float)
     bare = _bare(cells)
-    spellings = [(mark, _GAP + other) for mark, other in (marks, marks[::-1])]
-    if separator != ",":  # then 1,234 has a decimal comma, unless its column rules that out
-        spellings.insert(0, (",", ""))
-    for mark, gaps in spellings:
+    for mark, gaps in order:
         if bare.str.fullmatch(_number(mark, gaps)).all():
-            digits = bare.str.replace(f"[{gaps or ' '}]", "", regex=True).str.replace(mark, ".")
+            digits = bare.str.replace(f"[ {gaps}]", "", regex=True).str.replace(mark, ".")
             values = digits.astype("float64[pyarrow]").astype(float)
             return values.mask(cells.str.endswith("%"), values / 100)
     return None
 
 
 def _bare(cells: pd.Series) -> pd.Series:
-    """Numbers without a currency or percent sign, and with a plain minus."""
+    """Numbers without a currency or percent sign, and with -5 for −5, (5) and 5-."""
     cells = cells.str.replace(_UNIT, "", regex=True).str.replace("−", "-")
-    return cells.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+    return cells.str.replace(r"^\((.*)\)$|^(.*)-$", r"-\1\2", regex=True)
 
 
 def _number(mark: str, gaps: str = "") -> str:
@@ -99,11 +102,11 @@ def _number(mark: str, gaps: str = "") -> str:
     return rf"[-+]?(({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?|(?i:inf|infinity))"
 
 
-def _refuse_spoilt_numbers(table: Table, cells: pd.Series, marks: str) -> None:
+def _refuse_spoilt_numbers(table: Table, cells: pd.Series) -> None:
     """Speak up about a column that is mostly numbers, before it is taken as text."""
     bare = _bare(cells)
-    fits = [bare.str.fullmatch(_number(mark, _GAP + other)) for mark, other in (marks, marks[::-1])]
-    with_unit = cells.str.fullmatch(r"[-+]?\d[\d.,]* [^\d\s]{1,3}")
+    fits = [bare.str.fullmatch(_number(*notation)) for notation in (_POINT, _COMMA)]
+    with_unit = cells.str.fullmatch(r"[-+]?\d[\d.,]* ?[^\d\s.,]{1,3}") & ~(fits[0] | fits[1])
     share = (fits[0] | fits[1]).mean()
     if share + with_unit.mean() <= 0.5:
         return

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice, product
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,8 @@ HEAD = 40  # rows in which the separator and the header are looked for
 
 
 def plain(text: object) -> str:
-    """Text without its letter case and spacing, for comparing."""
-    return "".join(str(text).casefold().split())
+    """Text without its letter case, spacing and full stop, in one Unicode form, for comparing."""
+    return "".join(normalize("NFKC", str(text)).casefold().split()).removesuffix(".")
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,6 @@ def _labels(table: Table, name: str) -> NDArray[Any]:
             raise table.error(
                 row,
                 f"the label {spelling!r} differs from {other!r} in row {other_row} only in "
-                "case or spacing; spell them alike, or rename one",
+                "case, spacing or the like; spell them alike, or rename one",
             )
     return text.to_numpy(dtype=object)

@@ -1,0 +1,3 @@
+from lgt.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,72 @@
+"""The question that a worksheet puts, and its answer as people spell it."""
+
+import re
+
+from lgt.errors import InputError
+from lgt.queries import Kind
+from lgt.tables.files import plain
+from lgt.tables.labelled import class_named
+
+YES_NO = dict.fromkeys(["yes", "y", "true", "t", "1"], True)
+YES_NO |= dict.fromkeys(["no", "n", "false", "f", "0"], False)
+OUTCOMES = dict.fromkeys(["positive", "pos"], True)
+OUTCOMES |= dict.fromkeys(["negative", "neg"], False)
+
+
+def means_yes(word: object) -> bool:
+    """Whether a word such as "Y", 1 or "positive" plainly stands for yes."""
+    return (YES_NO | OUTCOMES).get(plain(word), False)
+
+
+def question(kind: Kind, classes: list[str], label: str | None) -> str:
+    """What is asked about a pool. `label` is the query's, under `verify`."""
+    if kind == "or":
+        return f"Is any item '{classes[1]}'?"
+    if kind == "verify":
+        return f"Is every item '{label}'?"
+    return f"How many items are '{classes[1]}'?" if len(classes) == 2 else "How many of each class?"
+
+
+def answer_columns(kind: Kind, classes: list[str]) -> list[str]:
+    """The headers of the cells that take a query's answer."""
+    if kind == "histogram" and len(classes) > 2:
+        return [f"answer: {label}" for label in classes]
+    return ["answer"]
+
+
+def read_answer(
+    cells: list[str], kind: Kind, classes: list[str], label: str | None, size: int
+) -> bool | list[int]:
+    """The reply that the answer cells spell, about a pool of `size` items."""
+    if kind == "histogram":
+        return _counts(["", *cells] if len(classes) == 2 else cells, size)
+    (cell,) = cells
+    word = re.sub(r"(?<=\d)[.,]0+$", "", plain(cell))
+    if word in YES_NO:
+        return YES_NO[word]
+    if word in OUTCOMES:
+        # To "Is every item 'negative'?", the word "negative" may mean yes or no.
+        subject = classes[1] if kind == "or" else label
+        if any(plain(name) in OUTCOMES for name in classes) and not OUTCOMES.get(plain(subject)):
+            asked = question(kind, classes, label)
+            raise InputError(f'{cell!r} could mean yes or no to "{asked}"; write yes or no')
+        return OUTCOMES[word]
+    if kind == "or" and (code := class_named(classes, cell)) is not None:
+        return code == 1
+    raise InputError(f"cannot read the answer {cell!r}; write yes or no, or leave it empty")
+
+
+def _counts(cells: list[str], size: int) -> list[int]:
+    """One empty cell takes the rest of the pool. Several are zeros."""
+    counts = []
+    for cell in cells:
+        if not (number := re.fullmatch(r"([0-9]{1,12})([.,]0{1,2})?", cell or "0")):
+            raise InputError(f"cannot read the count {cell!r}; write a whole number, 0 to {size}")
+        counts.append(int(number[1]))
+    if max(counts) > size:
+        raise InputError(f"the count {max(counts)} is larger than its pool of {size}")
+    if cells.count("") == 1 and sum(counts) < size:
+        counts[cells.index("")] = size - sum(counts)
+    if sum(counts) != size:
+        raise InputError(f"the counts add up to {sum(counts)}, but the pool has {size} items")
+    return counts

@@ -1,0 +1,216 @@
+"""`Session`: the guided method, with the loop in the caller's hands."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lgt.arrays import Bools, Floats, Ints
+from lgt.errors import Contradiction, InputError, require_whole
+from lgt.guided.evidence import UNKNOWN, Evidence
+from lgt.guided.method import Guided
+from lgt.labels import as_vector, check_classes, codes_of
+from lgt.method import Task
+from lgt.oracle import Oracle, check_reply
+from lgt.queries import Kind, Round
+from lgt.recovery import Result, recover
+from lgt.session.asked import Asked, Clash, Replies
+
+TRIAL_ITEMS = 2_000  # in the trial run that estimates the queries left
+
+
+@dataclass(frozen=True)
+class Query:
+    """One pool to ask about. Rounds, and the queries of each, are numbered from 1."""
+
+    round: int
+    number: int
+    rows: Ints = field(compare=False)
+    label: Any = field(default=None, compare=False)  # under `verify`: has every row this label?
+
+
+class Session:
+    """Hands out each round's pools, and takes their answers, which must be free of error.
+
+    X, kind, classes: as for `recover` and `Oracle`.
+    method: a `Guided`, usually with `max_pool` and `max_rounds`.
+    known: labels that need no query: one per row with None for the rest, or {row: label}.
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        kind: Kind = "verify",
+        classes: Iterable[Any] = (0, 1),
+        method: Guided | None = None,
+        known: Mapping[int, Any] | Iterable[Any] | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.method = Guided() if method is None else method
+        if not isinstance(self.method, Guided):
+            raise InputError(f"a session's method must be an lgt.Guided, not {method!r}")
+        self.kind, self.classes = kind, check_classes(classes, kind)
+        self.method.require(kind)
+        require_whole("seed", seed, least=0)
+        self._seed = seed
+        features = X if hasattr(X, "shape") else np.asarray(X, dtype=object)
+        if not features.shape:
+            raise InputError(f"X must be an array or a DataFrame with a row per item, not {X!r}")
+        self._task = Task(features, kind, len(self.classes), np.random.default_rng(seed))
+        self._forecast = self.method.forecaster(self._task)
+        self._known = self._coded(known)
+        self.rounds: list[Asked] = []
+        self._evidence = self._replayed()
+        self._history = {0: int(self.proved.sum())}
+
+    @property
+    def proved(self) -> Bools:
+        """Which rows have a label that was known, or that the answers prove."""
+        return self._evidence.labels != UNKNOWN
+
+    @property
+    def done(self) -> bool:
+        """Whether every label is proved."""
+        return bool(self.proved.all())
+
+    @property
+    def queries(self) -> int:
+        """How many queries are answered."""
+        return sum(len(asked.replies) for asked in self.rounds)
+
+    @property
+    def waiting(self) -> int:
+        """How many queries are handed out, and still need an answer."""
+        if self.done or not self.rounds:
+            return 0
+        return len(self.rounds[-1]) - len(self.rounds[-1].replies)
+
+    def ask(self) -> list[Query]:
+        """The round's open queries: the same ones until they are answered, and none when done."""
+        if self.done:
+            return []
+        if not self.waiting:
+            self._task.rng = np.random.default_rng([self._seed, len(self.rounds)])
+            self.resume(
+                self.method.next_round(self._task, self._evidence, self._forecast, len(self.rounds))
+            )
+        return [self.query(number) for number in self.rounds[-1].open]
+
+    def query(self, number: int) -> Query:
+        """A query of the latest round."""
+        pools, place = self.rounds[-1].locate(number)
+        label = self.classes.tolist()[pools.label or 0] if self.kind == "verify" else None
+        return Query(len(self.rounds), number, pools.rows(place), label)
+
+    def tell(self, answers: Iterable[Any] | Mapping[Query, Any]) -> None:
+        """Take an answer for each query of `ask()` in its order, or {query: answer} for some.
+
+        An answer is what an `Oracle`'s function returns. If one is refused, none is taken.
+        """
+        if not isinstance(answers, Mapping):
+            queries = self.ask() if self.waiting else []
+            if not isinstance(answers, Iterable) or len(answers := list(answers)) != len(queries):
+                raise InputError(
+                    f"{len(queries):,} queries from ask() are open; give a list with an answer "
+                    "for each, or {query: answer} for some"
+                )
+            answers = dict(zip(queries, answers, strict=True))
+        replies = {}
+        for query, answer in answers.items():
+            if not isinstance(query, Query) or query.round != len(self.rounds):
+                raise InputError(f"{query!r} is not a query that ask() gave in this round")
+            try:
+                reply = check_reply(answer, self.kind, len(self.classes), len(query.rows))
+            except InputError as error:
+                raise InputError(f"query {query.number}: {error}") from None
+            replies[query.number] = reply
+        if replies:
+            self.record(replies)
+
+    def resume(self, groups: Round, replies: Replies | None = None) -> None:
+        """Go on with a round that is already planned, and with any replies that it had."""
+        self.rounds.append(Asked(groups))
+        self.record(replies or {})
+
+    def record(self, replies: Replies) -> Replies:
+        """Take checked replies to the latest round, all or none, and return the new ones."""
+        asked = self.rounds[-1]
+        for number, reply in replies.items():
+            if asked.replies.get(number, reply) != reply:
+                raise Clash(number, "this query was answered differently before")
+        new = {number: reply for number, reply in replies.items() if number not in asked.replies}
+        try:
+            asked.absorb(new, self._evidence)
+        except Contradiction as error:
+            self._evidence = self._replayed()
+            raise asked.blame(new, self._evidence, error) from None
+        asked.replies.update(new)
+        self._history[self.queries] = int(self.proved.sum())
+        return new
+
+    def chances(self) -> Floats:
+        """Each row's chance of each class. They are 0 and 1 where the label is proved."""
+        proved = self.proved
+        chances = np.eye(len(self.classes))[self._evidence.labels]
+        if not self.done:
+            chances[~proved] = self._evidence.chances(self._forecast)[~proved]
+        return chances
+
+    def result(self) -> Result:
+        """The labels so far. Until the session is done, those not `proved` are predictions."""
+        return Result(
+            self.classes[self.chances().argmax(axis=1)],
+            self.queries,
+            sum(bool(asked.replies) for asked in self.rounds),
+            "certified" if self.done else "unproved",
+            np.array(list(self._history.items())),
+            sides=(),
+            work=0,
+        )
+
+    def queries_left(self) -> int:
+        """A rough estimate, from a trial run on labels that are drawn by their chances."""
+        cap = self.method.max_rounds
+        if self.done or (self.waiting and len(self.rounds) == cap):
+            return self.waiting
+        rng = np.random.default_rng(self._seed)
+        chances = self.chances()[~self.proved]
+        prior = rng.permutation(chances)[:TRIAL_ITEMS]
+        drawn = (prior.cumsum(axis=1)[:, :-1] < rng.random((len(prior), 1))).sum(axis=1)
+        rounds = cap and max(1, cap - len(self.rounds) + bool(self.waiting))
+        trial = recover(
+            prior,
+            Oracle.simulated(drawn, self.kind, range(len(self.classes))),
+            Guided(prior=prior, max_pool=self.method.max_pool, max_rounds=rounds),
+            seed=rng,
+        )
+        return max(self.waiting, round(trial.queries * len(chances) / len(prior)))
+
+    def _coded(self, known: Mapping[int, Any] | Iterable[Any] | None) -> Ints:
+        """The code of each row's known label, or UNKNOWN."""
+        n = self._task.n
+        if known is None:
+            return np.full(n, 0 if len(self.classes) == 1 else UNKNOWN)
+        from pandas import isna
+
+        if isinstance(known, Mapping):
+            if strays := [row for row in known if row not in range(n)]:
+                raise InputError(f"known names the row {strays[0]!r}; rows run from 0 to {n - 1}")
+            known = [known.get(row) for row in range(n)]
+        labels = as_vector(known).astype(object)
+        if len(labels) != n:
+            raise InputError(f"X has {n:,} rows, but known has {len(labels):,}")
+        missing = isna(labels)
+        labels[missing] = self.classes[:1].astype(object)
+        codes = codes_of(labels, self.classes).astype(int)
+        return np.where(missing & (len(self.classes) > 1), UNKNOWN, codes)
+
+    def _replayed(self) -> Evidence:
+        """The evidence from the known labels and the stored replies alone."""
+        evidence = self.method.evidence(self._task)
+        rows = np.flatnonzero(self._known != UNKNOWN)
+        evidence.grant(rows, self._known[rows])
+        for asked in self.rounds:
+            asked.absorb(asked.replies, evidence)
+        return evidence

@@ -1,0 +1,210 @@
+"""A session on disk. docs/worksheets.md describes the format."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from lgt.detecting import DetectingMatrix
+from lgt.errors import InputError
+from lgt.guided.method import Guided
+from lgt.queries import Kind, Pools
+from lgt.session.asked import Replies
+from lgt.session.core import Query, Session
+from lgt.session.items import Items
+from lgt.session.writing import replacing
+
+FORMAT = 1
+STATE, ITEMS, LOCK = "session.json", "items.json", ".lock"
+PATIENCE = 120  # seconds to wait for another command
+Json = dict[str, Any]
+
+
+class Folder:
+    """A session's folder. Each change is one replacement of session.json."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.state = self._read(STATE)
+        if (found := self.state.get("format")) != FORMAT:
+            raise InputError(
+                f"{path / STATE} has format {found}, and this lgt reads format {FORMAT}; "
+                "upgrade lgt"
+            )
+
+    @classmethod
+    def start(
+        cls,
+        path: Path,
+        items: Items,
+        kind: Kind,
+        classes: list[str],
+        max_pool: int,
+        max_rounds: int,
+        seed: int,
+    ) -> "Folder":
+        """Make a session in a new or empty folder."""
+        state = {"format": FORMAT, "oracle": kind, "classes": classes}
+        state |= {"max_pool": max_pool, "max_rounds": max_rounds, "seed": seed}
+        state |= {"rounds": [], "undone": [], "withdrawn": []}
+        _session(state, items)  # whatever it refuses is refused before anything is written
+        refuse_used(path)
+        path.mkdir(parents=True, exist_ok=True)
+        with _lock(path):
+            refuse_used(path)
+            _write(path / ITEMS, vars(items))
+            _write(path / STATE, state)
+        return cls(path)
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path) -> Iterator["Folder"]:
+        """The folder, for one command at a time."""
+        if not (path / STATE).is_file():
+            raise InputError(f"{path} holds no session; begin one with 'lgt start'")
+        with _lock(path):
+            yield cls(path)
+
+    @cached_property
+    def items(self) -> Items:
+        with self._sound(ITEMS):
+            return Items(**self._read(ITEMS))
+
+    @cached_property
+    def session(self) -> Session:
+        """The session, rebuilt from the stored pools and answers with no fit."""
+        items = self.items
+        with self._sound(STATE):
+            session = _session(self.state, items)
+            for stored in self.state["rounds"]:
+                session.resume(list(map(_pools, stored["groups"])), _replies(stored))
+        return session
+
+    def ask(self) -> list[Query]:
+        """The open queries. A new round is stored before anybody sees it."""
+        queries = self.session.ask()
+        if len(self.session.rounds) > len(self.state["rounds"]):
+            code = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(6))
+            groups = list(map(_stored, self.session.rounds[-1].groups))
+            self.state["rounds"].append({"code": code, "groups": groups, "tells": []})
+            self._save()
+        return queries
+
+    def tell(self, replies: Replies, source: Path) -> int:
+        """Store checked replies to the latest round, and return how many were new."""
+        if new := self.session.record(replies):
+            time = datetime.now(UTC).isoformat(timespec="seconds")
+            answers = {str(number): new[number] for number in sorted(new)}
+            self.state["rounds"][-1]["tells"].append(
+                {"file": source.name, "time": time, "answers": answers}
+            )
+            self._reinstate()
+            self._save()
+        return len(new)
+
+    def undo(self) -> Json:
+        """Set the last answers aside, with any round planned from them, and return them."""
+        rounds = self.state["rounds"]
+        if not any(stored["tells"] for stored in rounds):
+            raise InputError("there are no answers to take back")
+        if not rounds[-1]["tells"]:
+            self.state["withdrawn"].append(rounds.pop() | {"after": self._position()})
+        undone = {"round": len(rounds), "code": rounds[-1]["code"], **rounds[-1]["tells"].pop()}
+        self.state["undone"].append(undone)
+        self._save()
+        vars(self).pop("session", None)
+        return undone
+
+    def _position(self) -> Json:
+        """What the next round is planned from."""
+        last = self.state["rounds"][-1]
+        return {"code": last["code"], "answers": {str(q): a for q, a in _replies(last).items()}}
+
+    def _reinstate(self) -> None:
+        """Bring back a withdrawn round if its answers are back: its pools may be in the lab."""
+        position = self._position()
+        for stored in self.state["withdrawn"]:
+            if stored["after"] == position:
+                self.state["withdrawn"].remove(stored)
+                del stored["after"]
+                self.state["rounds"].append(stored)
+                self.session.resume(list(map(_pools, stored["groups"])))
+                return
+
+    def _save(self) -> None:
+        _write(self.path / STATE, self.state)
+
+    def _read(self, name: str) -> Json:
+        with self._sound(name):
+            return dict(json.loads((self.path / name).read_bytes()))
+
+    @contextmanager
+    def _sound(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(
+                f"{self.path / name} is damaged ({error}); restore it from a copy"
+            ) from None
+
+
+def refuse_used(path: Path) -> None:
+    """Refuse to start where anything could be lost."""
+    if (path / STATE).exists():
+        raise InputError(f"{path} already holds a session; go on with it, or name a new folder")
+    if path.exists() and (path.is_file() or any(file.name != LOCK for file in path.iterdir())):
+        raise InputError(f"{path} is not an empty folder; name a new one")
+
+
+def _replies(stored: Json) -> Replies:
+    """All the replies to a stored round."""
+    return {int(q): reply for tell in stored["tells"] for q, reply in tell["answers"].items()}
+
+
+@contextmanager
+def _lock(path: Path) -> Iterator[None]:
+    # The operating system holds this lock, and drops it when a process is killed.
+    try:
+        with FileLock(path / LOCK, timeout=PATIENCE):
+            yield
+    except Timeout:
+        raise InputError(f"another lgt command is using {path}; try again when it ends") from None
+
+
+def _session(state: Json, items: Items) -> Session:
+    method = Guided(prior=items.prior, max_pool=state["max_pool"], max_rounds=state["max_rounds"])
+    return Session(
+        items.frame(), state["oracle"], state["classes"], method, items.known, state["seed"]
+    )
+
+
+def _stored(pools: Pools) -> Json:
+    group: Json = {"label": pools.label, "items": pools.items, "cuts": pools.cuts}
+    if pools.design is not None:
+        assert isinstance(pools.design, DetectingMatrix)
+        group["detecting"] = asdict(pools.design)
+    return group
+
+
+def _pools(group: Json) -> Pools:
+    design = DetectingMatrix(**group["detecting"]) if "detecting" in group else None
+    items, cuts = (np.array(group[key], dtype=np.intp) for key in ("items", "cuts"))
+    return Pools(items, cuts, group["label"], design)
+
+
+def _write(path: Path, fields: Json) -> None:
+    """JSON with one field a line."""
+    lines = (
+        f'"{name}": {json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())}'
+        for name, value in fields.items()
+    )
+    with replacing(path) as file:
+        file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())

@@ -1,0 +1,44 @@
+"""Files that are written whole or not at all."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once all of it is on the disk."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_workbook(
+    path: Path, title: str, header: dict[str, int], rows: Iterable[Sequence[Any]]
+) -> None:
+    """One sheet, under a header that gives each column's width. Text stays text."""
+    from xlsxwriter import Workbook
+
+    with replacing(path) as file, Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet(title)
+        sheet.freeze_panes(1, 1)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        text = book.add_format({"num_format": "@"})  # so that 007 stays 007 even if it is edited
+        bold = book.add_format({"bold": True})
+        for place, (name, width) in enumerate(header.items()):
+            sheet.set_column(place, place, min(width + 2, 60))
+            sheet.write_string(0, place, name, bold)
+        for row, values in enumerate(rows, 1):
+            for place, value in enumerate(values):
+                if value and isinstance(value, str):
+                    sheet.write_string(row, place, value, text)  # never a formula or a link
+                else:
+                    sheet.write(row, place, value)
