@@ -1,0 +1,7 @@
+include: "workflow/Snakefile"
+
+
+rule all:
+    input:
+        EVERYTHING,
+    default_target: True

@@ -1,0 +1,132 @@
+# The figures in figures/. README.md, beside this file, explains every key.
+seed: 2017
+theory: true
+
+scenarios:
+  # Section 2.1: Algorithm 1 when the class holds the labels.
+  classes:
+    shown_in: [queries_against_n, inside_a_run]
+    data:
+      - {concept: [threshold, interval, rectangle], positives: 0.1}
+      - {concept: halfspace, dim: 10, positives: 0.1}
+    oracle: verify
+    n: [1e3, 1e4, 1e5, 1e6]
+    trials: {1e5: 20, 1e6: 5}
+    methods:
+      Algorithm 1: {algorithm: adplgt, ell: [1, 2, 4, ln n]}
+      group testing without learning: {algorithm: splitting}
+      one by one: {algorithm: individual}
+
+  stages:
+    shown_in: queries_against_ell_and_d
+    data: {concept: halfspace, dim: 10, positives: 0.1}
+    oracle: verify
+    n: 1e5
+    trials: 20
+    methods:
+      Algorithm 1: {algorithm: adplgt, ell: [1, 2, 4, 8, 16, 32], sizes: [optimal, geometric]}
+
+  dimensions:
+    shown_in: queries_against_ell_and_d
+    data: {concept: halfspace, dim: [1, 3, 7, 15, 31], positives: 0.1}
+    oracle: verify
+    n: 1e5
+    trials: 20
+    methods:
+      Algorithm 1: {algorithm: adplgt, ell: [1, 4]}
+
+  segments:
+    shown_in: schedules
+    data: {concept: interval, positives: 0.1}
+    oracle: verify
+    n: [1e3, 3e3, 1e4, 1e5, 1e6]
+    trials: {1e5: 20, 1e6: 5}
+    methods:
+      Algorithm 1: {algorithm: adplgt, ell: 2, sizes: [optimal, closed form, geometric]}
+
+  oracles:
+    shown_in: each_oracle
+    data: {concept: rectangle, positives: [0.01, 0.1, 0.5]}
+    oracle: [or, verify, histogram]
+    n: [1e3, 1e4, 1e5]
+    trials: 20
+    methods:
+      Algorithm 1: {algorithm: adplgt, ell: 4}
+      splitting: {algorithm: splitting, oracle: or}
+      halving: {algorithm: halving, oracle: histogram}
+
+  # Section 2.2: the agnostic case.
+  flips:
+    shown_in: agnostic
+    data: {concept: interval, noise: [0.003, 0.01, 0.1]}
+    oracle: verify
+    n: [1e3, 1e4, 1e5, 1e6]
+    trials: {1e5: 20, 1e6: 5}
+    methods: &noisy
+      agnostic schedule: {algorithm: adplgt, ell: 2, sizes: agnostic, oracle: [verify, histogram]}
+      geometric schedule: {algorithm: adplgt, ell: 2, sizes: geometric}
+      no learning: {algorithm: splitting}
+
+  kinds_of_noise:
+    shown_in: agnostic
+    data: {concept: interval, noise_kind: [flips, boundary, outside], noise: [0.001, 0.01, 0.1]}
+    oracle: verify
+    n: 1e5
+    trials: 20
+    methods: *noisy
+
+  # Section 2.3: one round of random pools.
+  counts:
+    shown_in: unique_by_counts
+    data:
+      - {concept: [threshold, interval, halfspace]}
+      - {concept: sparse, k: [1, 2]}
+    oracle: histogram
+    n: [20, 200]
+    trials: 60
+    methods: &counting
+      Algorithm 2: {algorithm: nadplhq, queries: [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20]}
+
+  counts_of_rectangles:
+    shown_in: unique_by_counts
+    data: {concept: rectangle}
+    oracle: histogram
+    n: [20, 200]
+    trials: {20: 60, 200: 20}
+    methods: *counting
+
+  dense_tests:
+    shown_in: unique_by_tests
+    data: {concept: [threshold, interval]}
+    oracle: [or, parity]
+    n: [20, 200]
+    trials: 60
+    methods:
+      Algorithm 3: {algorithm: nadplgt, queries: [2, 4, 6, 8, 10, 12, 14, 16, 20, 24, 32]}
+
+  sparse_tests:
+    shown_in: unique_by_tests
+    data: {concept: sparse, k: [2, 5]}
+    oracle: or
+    n: 200
+    trials: 60
+    methods:
+      Algorithm 3: {algorithm: nadplgt, queries: &many [10, 20, 30, 40, 55, 70, 90, 110, 140]}
+      COMP: {algorithm: comp, queries: *many}
+      DD: {algorithm: dd, queries: *many}
+
+  needed_by_n:
+    shown_in: queries_needed
+    data: {concept: [threshold, interval, halfspace, rectangle]}
+    n: [10, 30, 100]
+    trials: 20
+    methods: &fewest
+      Algorithm 2: {algorithm: nadplhq, oracle: histogram, queries: needed}
+      Algorithm 3: {algorithm: nadplgt, oracle: parity, queries: needed}
+
+  needed_by_d:
+    shown_in: queries_needed
+    data: {concept: sparse, k: [1, 2, 3, 4, 5, 6]}
+    n: 50
+    trials: 20
+    methods: *fewest

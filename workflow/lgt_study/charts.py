@@ -1,0 +1,93 @@
+"""A figure as plain data. The picture and its CSV are both made from this, so they agree."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a curve is drawn. `colour` and `marker` are positions in the style's lists."""
+
+    colour: int | Literal["black", "grey"] = "black"
+    marker: int | None = None
+    line: Literal["solid", "dashed", "dotted", "dashdot", "none"] = "solid"
+    kind: Literal["curve", "cloud", "rings", "vertical", "span"] = "curve"
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Points with optional intervals. Vertical lines and spans have no `y`."""
+
+    label: str
+    look: Look
+    x: Any
+    y: Any = None
+    low: Any = None
+    high: Any = None
+    of: str = ""  # the curve whose colour this one borrows; the legend shows it once, in black
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`whole` has whole ticks, `steps` is logarithmic with a tick at each x, `share` is 0 to 1."""
+
+    label: str
+    scale: Literal["linear", "log", "whole", "steps", "share", "bare"] = "log"
+    names: Sequence[str] = ()  # of the positions 0, 1, …
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    x: Axis
+    y: Axis
+    curves: Sequence[Curve]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Panels in rows. They share one legend, unless each is to have its own."""
+
+    panels: Sequence[Panel]
+    columns: int = 2
+    own_legends: bool = False
+    same_y: bool = False
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """Every plotted number."""
+        for i, panel in enumerate(self.panels):
+            for curve in panel.curves:
+                numbers = {name: getattr(curve, name) for name in ("x", "y", "low", "high")}
+                columns = {k: list(v) for k, v in numbers.items() if v is not None}
+                for j in range(len(curve.x)):
+                    cell = {k: f"{v[j]:.7g}" for k, v in columns.items() if math.isfinite(v[j])}
+                    yield {
+                        "panel": self.title(i),
+                        "series": f"{curve.of}: {curve.label}" if curve.of else curve.label,
+                        "x_axis": panel.x.label,
+                        "y_axis": panel.y.label,
+                    } | {name: cell.get(name) for name in numbers}
+
+    def title(self, i: int) -> str:
+        """A panel's title, with the letter by which a caption can name it."""
+        lettered = 1 < len(self.panels) <= 26
+        return f"({chr(ord('a') + i)}) " * lettered + self.panels[i].title
+
+
+def number(value: Any) -> str:
+    """A number as an author would write it: 200, 2,000, 10⁵, 0.003. Text stays as it is."""
+    try:
+        value = float(value)
+    except ValueError:
+        return str(value)
+    if value > 0 and not 1e-3 <= value < 1e3 and math.log10(value) % 1 == 0:
+        return power_of_ten(value)
+    return f"{value:,.0f}" if value >= 1e3 else f"{value:.3g}"
+
+
+def power_of_ten(value: float) -> str:
+    return "10" + str(round(math.log10(value))).translate(
+        str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+    )

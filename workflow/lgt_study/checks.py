@@ -1,0 +1,79 @@
+"""Whether the published files are current, and whether another run agrees with them."""
+
+from collections.abc import Iterator
+from io import StringIO
+from pathlib import Path
+from shutil import which
+from subprocess import run
+from typing import Any
+
+from lgt_study import ROOT
+from lgt_study.folders import MANIFEST
+from lgt_study.script import read_json
+from lgt_study.sources import checksum
+
+# Another processor can change a fit's last bits, and so a trial's path. A mean may then move
+# inside its published 95% interval; a number without an interval may move by this share.
+TOLERANCE = 1e-4
+
+
+def out_of_date(output: Path, made_from: dict[str, Any]) -> Iterator[str]:
+    """Each reason why `output` is not what today's code and config would give."""
+    if not (output / MANIFEST).exists():
+        yield f"{output / MANIFEST} is missing"
+        return
+    recorded = read_json(output / MANIFEST)
+    if recorded["config"] != made_from["config"]:
+        yield "the config or a caption has changed"
+    for file, digest in made_from["sources"].items():
+        if recorded["sources"].get(file) != digest:
+            yield f"{file} has changed"
+    for file, digest in recorded["files"].items():
+        if not (output / file).exists() or checksum(output / file) != digest:
+            yield f"{output / file} is missing or edited"
+    headline = output / "headline.md"
+    if output.resolve() == ROOT / "figures" and headline.exists():
+        quoted = headline.read_text("utf-8") in (ROOT / "README.md").read_text("utf-8")
+        if not quoted:
+            yield f"README.md does not hold the text of {headline}; paste it in"
+
+
+def references(file: Path) -> Iterator[tuple[str, str]]:
+    """The published versions of a file: on disk, and in git, since a run overwrites the first."""
+    if file.exists():
+        yield str(file), file.read_text("utf-8")
+    if which("git"):
+        shown = run(["git", "show", f"HEAD:./{file.as_posix()}"], capture_output=True)
+        if shown.returncode == 0:
+            yield f"{file} as committed", shown.stdout.decode()
+
+
+def disagreement(fresh: str, published: str) -> str | None:
+    """How two versions of a figure's numbers, or of the ledger, differ by more than is allowed."""
+    from lgt_study.tables import read
+
+    new, old = read([StringIO(fresh)]), read([StringIO(published)])
+    names = ["claim", "printed", "verdict"] if "verdict" in new else ["panel", "series"]
+    if new.shape != old.shape or list(new) != list(old):
+        return "the rows or columns differ"
+    bad = (new[names].fillna("") != old[names].fillna("")).any(axis=1)
+    if "y" in new:
+        slack = TOLERANCE * old[["x", "y"]].abs()
+        low, high = old["low"].fillna(old["y"]), old["high"].fillna(old["y"])
+        bad |= (new["x"] - old["x"]).abs() > slack["x"]
+        bad |= ~new["y"].between(low - slack["y"], high + slack["y"])
+        names += ["x", "y"]
+    if not bad.any():
+        return None
+    now, before = (table.loc[bad.idxmax(), names].tolist() for table in (new, old))
+    return f"{bad.sum()} rows differ; the first is now {now}, and was {before}"
+
+
+def compare(fresh: Path, published: Path) -> Iterator[str]:
+    """Each way in which a fresh table fails to confirm the published one."""
+    versions = dict(references(published))
+    if not versions:
+        yield f"{published} is missing"
+    for name, text in versions.items():
+        if problem := disagreement(fresh.read_text("utf-8"), text):
+            yield f"{name}: {problem}"

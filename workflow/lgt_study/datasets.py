@@ -1,0 +1,131 @@
+"""Data sources: what a scenario's `data` may say, and the items and labels that it stands for."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import model_validator
+
+from lgt.arrays import Floats, Ints
+from lgt.hypotheses import Halfspace, HypothesisClass, Interval, Rectangle, Sparse, Threshold
+from lgt_study.spec import Spec, between
+
+MAX_VALUES = 1_000_000_000  # n × dim, which is 8 GB of features
+
+ClassName = Literal["threshold", "interval", "rectangle", "halfspace", "sparse"]
+Scored = tuple[Floats, Floats]  # features, and a score that is highest for the positives
+
+
+def _threshold(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
+    X = rng.random((n, dim))
+    return X, X[:, 0]
+
+
+def _box(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
+    """A box of volume `share`, with random proportions, anywhere inside the unit cube."""
+    sides = share ** rng.dirichlet(np.full(dim, 4.0))
+    centre = rng.uniform(sides / 2, 1 - sides / 2)
+    X = rng.random((n, dim))
+    return X, -np.maximum.reduce([np.abs(X[:, j] - centre[j]) / sides[j] for j in range(dim)])
+
+
+def _halfspace(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
+    X = rng.standard_normal((n, dim))
+    return X, X @ rng.standard_normal(dim)
+
+
+def _unrelated(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
+    return rng.random((n, dim)), rng.random(n)
+
+
+class Concept(NamedTuple):
+    draw: Callable[[np.random.Generator, int, int, float], Scored]
+    hypotheses: Callable[[int], HypothesisClass]  # from k
+    dim: int  # by default; a concept on the line has no other
+
+
+CONCEPTS: dict[ClassName, Concept] = {
+    "threshold": Concept(_threshold, lambda k: Threshold(), 1),
+    "interval": Concept(_box, lambda k: Interval(), 1),
+    "rectangle": Concept(_box, lambda k: Rectangle(), 2),
+    "halfspace": Concept(_halfspace, lambda k: Halfspace(), 2),
+    "sparse": Concept(_unrelated, Sparse, 1),
+}
+
+
+class Sample(NamedTuple):
+    """One trial's items and hidden labels, and the seed for every method that meets them."""
+
+    X: Any
+    y: Ints
+    seed: int
+
+
+class Synthetic(Spec):
+    """Random items, labelled by a random member of a class."""
+
+    concept: ClassName
+    dim: Annotated[int, between(1, 1_000)] = 1
+    positives: Annotated[float, between(1e-9, 0.999)] = 0.3
+    k: Annotated[int, between(1, 1_000_000)] = 1
+    noise: Annotated[float, between(0, 0.5)] = 0.0
+    noise_kind: Literal["flips", "boundary", "outside"] = "flips"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _usual_dim(cls, raw: Any) -> Any:
+        if isinstance(raw, dict) and str(raw.get("concept")) in CONCEPTS:
+            return {"dim": CONCEPTS[raw["concept"]].dim} | raw
+        return raw
+
+    @model_validator(mode="after")
+    def _fits_concept(self) -> "Synthetic":
+        if CONCEPTS[self.concept].dim == 1 != self.dim:
+            raise ValueError(f"the {self.concept} concept has one feature; remove dim")
+        unused = "positives" if self.concept == "sparse" else "k"
+        if getattr(self, unused) != Synthetic.model_fields[unused].default:
+            raise ValueError(f"the {self.concept} concept takes no '{unused}'; remove it")
+        return self
+
+    def check(self, n: int) -> None:
+        """Refuse a number of items that this source cannot give."""
+        if n * self.dim > MAX_VALUES:
+            raise ValueError(f"n × dim is {n * self.dim:,}; the limit is {MAX_VALUES:,}")
+        if self.k > n:
+            raise ValueError(f"k = {self.k} positives do not fit in n = {n} items; lower k")
+
+    def hypotheses(self, name: ClassName | None = None) -> HypothesisClass:
+        """The class of this name, or else the one that holds the noise-free labels."""
+        return CONCEPTS[name or self.concept].hypotheses(self.k)
+
+    def columns(self, n: int) -> dict[str, Any]:
+        """This source in a table of results, with its class's d and log₂ N."""
+        truth = self.hypotheses()
+        unused = "positives" if self.concept == "sparse" else "k"
+        return self.model_dump() | {
+            unused: None,
+            "d": truth.vc_dimension(self.dim),
+            "log2_N": truth.labellings(n, self.dim).log2,
+        }
+
+    def sample(self, n: int, seed: int) -> Sample:
+        rng = np.random.default_rng(seed)
+        X, score = CONCEPTS[self.concept].draw(rng, n, self.dim, self.positives)
+        count = self.k if self.concept == "sparse" else max(1, round(self.positives * n))
+        cut = np.partition(score, n - count)[n - count]
+        y = (score >= cut) ^ self._wrong(score - cut, rng) if self.noise else score >= cut
+        return Sample(X, y.astype(np.int8), int(rng.integers(2**62)))
+
+    def _wrong(self, margin: Floats, rng: np.random.Generator) -> Any:
+        """The share `noise` of items whose label differs from the concept's."""
+        if self.noise_kind == "outside":
+            # The deepest negatives form a second positive region, which the class cannot hold.
+            return margin <= np.quantile(margin, self.noise)
+        # In a band three times as wide as the noise, the concept is still the best guess.
+        band = 1.0 if self.noise_kind == "flips" else min(1.0, 3 * self.noise)
+        near = band == 1 or np.abs(margin) <= np.quantile(np.abs(margin), band)
+        return near & (rng.random(len(margin)) < self.noise / band)
+
+
+# Every kind of `data`. Each has `dim`, `noise`, `check`, `hypotheses`, `columns` and `sample`.
+Source = Synthetic

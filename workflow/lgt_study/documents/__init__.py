@@ -1,0 +1,1 @@
+"""The supplement, its gallery, and the numbers to quote."""

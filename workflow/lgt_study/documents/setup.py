@@ -1,0 +1,57 @@
+"""The set-up, in words: what every reader is told, each scenario, and the versions used."""
+
+import platform
+from importlib.metadata import version
+from typing import Any
+
+PAPER = "Learning-based Group Testing and Histogram Query"
+PACKAGES = ("lgt", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "typst", "snakemake")
+
+SETUP = {
+    "The task": "Each of n items has known features and a hidden label. A method must recover "
+    "every label by asking about pools of items. Every query is counted, those for training "
+    "labels too, and only the oracle sees the labels. Answers are free of error.",
+    "Oracles": "OR asks whether any item of the pool is positive: the classical group test. Verify "
+    "asks whether every item has a given label. Histogram returns the count of each label, and "
+    "parity says whether the number of positives is odd.",
+    "Notation": "d is the VC dimension of the hypothesis class, dim the number of features, and N "
+    "the number of labellings that the class has of the n items. ℓ is the number of hypotheses "
+    "that Algorithm 1 learns, ε₀ the error of the best hypothesis, m the number of non-adaptive "
+    "queries, and H the binary entropy in bits. The programs use C = 1 and δ = 0.05.",
+    "Data": "Features are uniform on the unit cube, or standard normal for halfspaces. Each trial "
+    "draws new items and a new concept, cut to give the stated share of positives. Noise is a "
+    "random flip of each label, flips confined to a band at the boundary, or a second positive "
+    "region that lies outside the class. All methods and oracles meet the same data.",
+    "Uncertainty": "Points are means over trials, and bars are 95% intervals: Student's for means, "
+    "and Clopper and Pearson's for shares. Many bars are shorter than their markers. No failed "
+    "trial is dropped. Each figure's numbers are in the CSV file of its name.",
+    "Verdicts": "Code computes each verdict from the result tables, by the criterion beside it. A "
+    "row with a correction judges the corrected statement; a row without judges the printed one. "
+    "A finite experiment cannot prove an asymptotic claim: supported means that it passed a test "
+    "that it could have failed.",
+}
+
+
+def versions() -> dict[str, str]:
+    return {"Python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+
+
+def _settings(points: list[dict[str, Any]]) -> str:
+    """A sweep's points as the config gives them, with each key's values side by side."""
+    keys = dict.fromkeys(key for point in points for key in point)
+    values = {key: dict.fromkeys(str(p[key]) for p in points if key in p) for key in keys}
+    return "; ".join(f"{key} {', '.join(values[key])}" for key in keys)
+
+
+def describe(scenario: Any) -> str:
+    """A scenario's caption."""
+    data = _settings([data.model_dump(exclude_defaults=True) for data in scenario.data])
+    sizes = "; ".join(f"{scenario.trials_at(n):,} at n = {n:,}" for n in scenario.n)
+    methods = [
+        f"“{name}” ({_settings([variant.model_dump(exclude_unset=True) for variant in variants])})"
+        for name, variants in scenario.methods.items()
+    ]
+    return (
+        f"Data: {data}. Oracle: {', '.join(scenario.oracle)}. Trials: {sizes}. "
+        f"Methods: {', '.join(methods)}."
+    )

@@ -1,0 +1,82 @@
+#let contents = json(bytes(sys.inputs.contents))
+
+#set document(title: contents.title, date: none)
+#set page(paper: "a4", margin: (x: (210mm - 6.3in) / 2, y: 22mm), numbering: "1")
+#set text(font: "Libertinus Serif", size: 10pt)
+#set par(justify: true)
+#set heading(numbering: "1")
+#show heading: set block(above: 1.6em, below: 0.9em)
+
+// Raises x^(…) and lowers x_i. Names from a config never pass through this.
+#let maths(body) = {
+  show regex("\^(\(([^()]|\([^()]*\))*\)|\w)"): it => {
+    let power = it.text.slice(1)
+    super(typographic: false, size: 0.75em, if power.starts-with("(") { power.slice(1, -1) } else { power })
+  }
+  show regex("_i\b"): sub(typographic: false, size: 0.75em, "i")
+  body
+}
+
+#align(center, text(15pt, weight: "bold", contents.title))
+
+= Set-up
+
+#for (topic, body) in contents.setup [
+  #strong(topic + ".") #maths(body)
+
+]
+
+#outline(title: [List of figures], target: figure)
+
+#if contents.claims.len() > 0 {
+  pagebreak()
+  [= The paper's claims]
+  contents.tally
+  let tints = (
+    "supported": rgb("#DDEBF5"),
+    "supported after correction": rgb("#FBF0D3"),
+    "refuted": rgb("#F7DCCB"),
+  )
+  set text(8.5pt)
+  set par(justify: false, leading: 0.5em)
+  set table.cell(breakable: false)
+  table(
+    columns: (2.6fr, 2.9fr, 1.9fr, 1.25fr, auto),
+    inset: (x: 4pt, y: 4.5pt),
+    stroke: (x, y) => (bottom: if y == 0 { 0.7pt } else { 0.3pt + luma(170) }),
+    table.header(..("Statement", "Criterion", "Measured", "Verdict", "Fig.").map(strong)),
+    ..contents.claims.map(row => (
+      {
+        strong(upper(row.claim.first()) + row.claim.slice(1).replace("-", " ") + ". ")
+        maths(row.printed)
+        if row.corrected != "" [\ _Corrected:_ #maths(row.corrected)]
+      },
+      maths(row.criterion),
+      maths(row.measured),
+      table.cell(fill: tints.at(row.verdict, default: none), text(hyphenate: false, row.verdict)),
+      if row.number != "" { link(label("figure:" + row.figure), row.number) },
+    )).flatten(),
+  )
+}
+
+#set figure(numbering: n => "S" + str(n))
+#show figure: set block(below: 2em)
+
+#for section in contents.figures.map(entry => entry.section).dedup() {
+  pagebreak(weak: true)
+  heading(section)
+  for (entry, file) in contents.figures.zip(contents.files) {
+    if entry.section == section {
+      let words = if section == "Figures" { maths(entry.caption) } else { entry.caption }
+      show figure.caption: it => block(width: 100%, align(left, text(9pt)[
+        #strong[Figure #entry.number. #entry.title.] #words (#raw(entry.name + ".csv"))
+      ]))
+      // A figure of many panels is shrunk to fit its page.
+      let picture = context {
+        let whole = image(file, width: 6.3in)
+        if measure(whole).height > 7.5in { image(file, height: 7.5in) } else { whole }
+      }
+      [#figure(picture, kind: image, caption: entry.title) #label("figure:" + entry.name)]
+    }
+  }
+}

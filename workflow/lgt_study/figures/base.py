@@ -1,0 +1,128 @@
+"""What figures share: their description, and the way a summary splits into panels and curves."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from lgt_study.charts import Axis, Chart, Curve, Look, number
+
+# A pandas DataFrame. Figures load with the config, which should not wait for pandas.
+Frame = Any
+Tables = Mapping[str, Frame]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`chart` gets the tables named in `theory`, and the `summary` and `stages` of the scenarios
+    that are `shown_in` the figure. A figure that shows no scenarios is built under `theory: true`.
+    """
+
+    title: str
+    caption: str
+    chart: Callable[[Tables], Chart]
+    scenarios: bool = True
+    theory: Sequence[str] = ()
+
+
+# What a method meets, as opposed to its own options.
+CONDITIONS = ("concept", "dim", "k", "positives", "noise", "noise_kind", "oracle", "n")
+AXES = {
+    "m": Axis("queries m", "whole"),
+    "n": Axis("items n"),
+    "ell": Axis("hypotheses learnt ℓ", "steps"),
+    "dim": Axis("features", "steps"),
+    "k": Axis("positives k", "steps"),
+    "noise": Axis("noise ε₀", "steps"),
+    "positives": Axis("share of positives", "steps"),
+}
+QUERIES = Axis("queries")
+DECODED = Axis("share decoded", "share")
+LIMIT = Look("black", line="dashed")
+_PHRASES = {
+    "concept": "{}",
+    "noise_kind": "{}",
+    "sizes": "{}",
+    "oracle": "{} oracle",
+    "noise": "ε₀ = {}",
+    "ell": "ℓ = {}",
+}
+
+
+def phrase(name: str, value: Any) -> str:
+    if name == "positives":
+        return f"{100 * value:g}% positive"
+    return _PHRASES.get(name, f"{name} = {{}}").format(number(value))
+
+
+def split(frame: Frame, names: Sequence[str]) -> Iterator[tuple[str, Frame]]:
+    """The groups of rows that agree on `names`, in the config's order, each with a description."""
+    if not names:
+        yield from [("", frame)] if len(frame) else []
+        return
+    for values, rows in frame.groupby(list(names), sort=False, dropna=False):
+        pairs = [(k, v) for k, v in zip(names, values, strict=True) if v == v]
+        yield ", ".join(phrase(k, v) for k, v in pairs if (k, v) != ("dim", 1)), rows
+
+
+def varying(frame: Frame, *besides: str) -> list[str]:
+    return [name for name in CONDITIONS if name not in besides and frame[name].nunique() > 1]
+
+
+def facets(frame: Frame, *besides: str) -> Iterator[tuple[str, Frame]]:
+    """The rows of each panel: those that share every condition `besides` some."""
+    always = [name for name in ("concept", "dim", "k") if name not in besides]
+    return split(frame, list(dict.fromkeys(always + varying(frame, *besides))))
+
+
+def variants(frame: Frame, *along: str) -> Iterator[tuple[str, Frame]]:
+    """The rows of each curve: those of one method that differ only `along` the x axis."""
+    conditions = varying(frame, *along)
+    for method, rows in frame.groupby("method", sort=False):
+        swept = " ".join(rows["swept"].dropna().unique()).split()
+        names = [name for name in dict.fromkeys(swept + conditions) if name not in along]
+        for words, curve in split(rows, names):
+            yield ", ".join(filter(None, [method, words])), curve
+
+
+def is_swept(frame: Frame, name: str) -> bool:
+    """Whether a numeric column varies while all else stays the same."""
+    if name not in frame or not frame[name].dropna().map(str).str.match(r"\d").all():
+        return False
+    return any(rows[name].nunique() > 1 for _, rows in variants(frame, name))
+
+
+def at_largest(frame: Frame, *names: str) -> Frame:
+    for name in names:
+        frame = frame[frame[name] == frame[name].max()]
+    return frame
+
+
+@dataclass
+class Looks:
+    """Gives each label a look of its own, and the same one in every panel."""
+
+    given: dict[str, Look] = field(default_factory=dict)
+
+    def __call__(self, label: str) -> Look:
+        i = len(self.given)
+        return self.given.setdefault(label, Look(i, i, "solid" if i < 7 else "dashdot"))
+
+
+def measured(label: str, look: Look, rows: Frame, x: str, y: str = "queries") -> Curve:
+    """A measured mean or share, with its interval."""
+    rows = rows.dropna(subset=y).astype({x: float}).sort_values(x)
+    return Curve(label, look, rows[x], rows[y], rows[f"{y}_low"], rows[f"{y}_high"])
+
+
+def computed(label: str, look: Look, rows: Frame, x: str, y: str) -> Curve:
+    """A column that has one value for each x."""
+    rows = rows.drop_duplicates(x).sort_values(x)
+    return Curve(label, look, rows[x], rows[y])
+
+
+def costs(rows: Frame, x: str, looks: Looks, *along: str) -> list[Curve]:
+    """Each method's queries. A cross marks a mean that includes failed trials."""
+    curves = [measured(label, looks(label), part, x) for label, part in variants(rows, x, *along)]
+    failed = rows[rows["decoded"] < 1].dropna(subset="queries")
+    cross = Look("black", -1, "none", "rings")
+    return [*curves, Curve("some trials failed", cross, failed[x].astype(float), failed["queries"])]

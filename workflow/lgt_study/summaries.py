@@ -1,0 +1,60 @@
+"""Means over trials, each with a 95% interval. No trial is left out for having failed."""
+
+import numpy as np
+import pandas as pd
+from pandas.api.typing import SeriesGroupBy
+from scipy.special import betaincinv, stdtrit
+
+OUTCOMES = ["trial", "status", "exact", "queries", "rounds", "work"]
+
+
+def _mean(values: SeriesGroupBy, name: str) -> pd.DataFrame:
+    """The mean, its standard error and Student's interval, for a quantity that is not negative."""
+    mean, error = values.mean(), values.sem()
+    half = stdtrit(values.count() - 1, 0.975) * error
+    columns = {"": mean, "_se": error, "_low": (mean - half).clip(lower=0), "_high": mean + half}
+    return pd.DataFrame(columns).add_prefix(name)
+
+
+def _share(events: SeriesGroupBy, name: str) -> pd.DataFrame:
+    """The share of trials, with Clopper and Pearson's exact interval."""
+    k, n = events.sum(), events.size()
+    low = np.where(k > 0, betaincinv(k, n - k + 1, 0.025), 0.0)
+    high = np.where(k < n, betaincinv(k + 1, n - k, 0.975), 1.0)
+    return pd.DataFrame({"": k / n, "_low": low, "_high": high}).add_prefix(name)
+
+
+def _conditions(trials: pd.DataFrame) -> pd.DataFrame:
+    return trials.drop(columns=OUTCOMES).drop_duplicates("cell").set_index("cell")
+
+
+def summarise(trials: pd.DataFrame) -> pd.DataFrame:
+    """A row for each cell.
+
+    A trial is `decoded` if its labels are right and were no lucky pick among several. It is
+    `mistaken` if it vouched for wrong labels, or found none.
+    """
+    vouched = trials["status"].isin(["certified", "unique", "no match"])
+    cells = trials.assign(
+        decoded=trials["exact"] & (trials["status"] != "ambiguous"),
+        mistaken=vouched & ~trials["exact"],
+    ).groupby("cell")
+    parts = [
+        _conditions(trials),
+        cells.size().rename("trials"),
+        cells["mistaken"].sum(),
+        _share(cells["decoded"], "decoded"),
+        *(_mean(cells[name], name) for name in ("queries", "rounds", "work")),
+    ]
+    return pd.concat(parts, axis=1).reset_index()
+
+
+def summarise_stages(trials: pd.DataFrame, stages: pd.DataFrame) -> pd.DataFrame:
+    """A row for each stage of each cell that has stages."""
+    if stages.empty:
+        return pd.DataFrame(columns=["scenario"])
+    groups = stages.groupby(["cell", "stage"])
+    fixed = ["size", "trained_on", "pac_error"]
+    measured = stages.columns.drop(["cell", "stage", "trial", *fixed])
+    means = pd.concat([groups[fixed].first(), *(_mean(groups[c], c) for c in measured)], axis=1)
+    return _conditions(trials).join(means.reset_index("stage"), how="inner").reset_index()

@@ -1,0 +1,1 @@
+"""Tables that need no scenario. Each module's `rows(seed)` gives one."""

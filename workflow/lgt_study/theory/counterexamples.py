@@ -1,0 +1,119 @@
+"""Small cases worked out in full. Each row sets a computed `value` beside a claimed `bound`."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import combinations, count, product
+from typing import Any
+
+import numpy as np
+
+from lgt.arrays import Ints
+from lgt.bounds import converse
+from lgt.detecting import pack
+from lgt.queries import Kind
+
+Row = dict[str, Any]
+ANSWERS: dict[Kind, Callable[[Ints], Any]] = {
+    "or": lambda z: z > 0,
+    "parity": lambda z: z % 2,
+    "histogram": lambda z: z,
+}
+
+
+def _every_labelling(n: int) -> Ints:
+    return np.array(list(product((0, 1), repeat=n)))
+
+
+def _thresholds(n: int) -> Ints:
+    return np.triu(np.ones((n + 1, n), dtype=int))
+
+
+def fewest_adaptive_or_tests(labellings: Ints) -> int:
+    """The depth of the best decision tree that tells the labellings apart by OR tests."""
+    answers = _every_labelling(labellings.shape[1]) @ labellings.T > 0
+    splits = {frozenset(np.flatnonzero(row).tolist()) for row in answers}
+
+    @cache
+    def depth(left: frozenset[int]) -> int:
+        useful = [yes for yes in splits if left & yes and left - yes]
+        return min((1 + max(depth(left & yes), depth(left - yes)) for yes in useful), default=0)
+
+    return depth(frozenset(range(len(labellings))))
+
+
+def fewest_pools(labellings: Ints, kind: Kind) -> int:
+    """The size of the smallest fixed design that tells the labellings apart."""
+    answers = ANSWERS[kind](_every_labelling(labellings.shape[1]) @ labellings.T).tolist()
+    return next(
+        m
+        for m in count(1)
+        for design in combinations(answers, m)
+        if len(set(zip(*design, strict=True))) == len(labellings)
+    )
+
+
+def printed_loop(labellings: Ints, Q: Ints, y: Ints) -> Ints | None:
+    """Lines 2 to 9 of Algorithm 2, to the letter."""
+    z, z_tilde, h, candidates = Q @ y, np.zeros(len(Q)), None, iter(labellings)
+    while (z_tilde != z).any():
+        h = next(candidates)
+        z_tilde = Q @ y
+    return h
+
+
+def _one_negative() -> Iterator[Row]:
+    for n in range(3, 9):
+        tests = fewest_adaptive_or_tests(1 - np.eye(n, dtype=int))
+        yield {"example": "one negative", "n": n, "d": 1, "value": tests, "bound": n - 1}
+
+
+def _printed_loop(n: int = 8) -> Iterator[Row]:
+    labellings, singly = _thresholds(n), np.eye(n, dtype=int)
+    right = sum(np.array_equal(printed_loop(labellings, singly, y), y) for y in labellings)
+    yield {"example": "printed loop", "n": n, "d": 1, "value": right, "bound": len(labellings)}
+
+
+def _fixed_items(d: int = 4) -> Iterator[Row]:
+    """Any labelling of d fixed items, with the rest negative, asked item by item."""
+    for n in (10, 100, 1_000, 10_000):
+        labellings, design = np.pad(_every_labelling(d), [(0, 0), (0, n - d)]), np.eye(d, n)
+        told_apart = len(np.unique(labellings @ design.T > 0, axis=0)) == len(labellings)
+        tests = len(design) if told_apart else n
+        yield {"example": "fixed items", "n": n, "d": d, "value": tests, "bound": d * math.log2(n)}
+
+
+def _coins(rng: np.random.Generator) -> Iterator[Row]:
+    """Any labelling of n = d items, read from the counts of a detecting matrix."""
+    for d in (4, 100, 1_000, 10_000):
+        ones, top = np.ones(d, dtype=int), np.ones((d, 2), dtype=int)
+        _, matrix = pack(top, ones)
+        decoded = True
+        for y in _every_labelling(d) if d == 4 else rng.integers(2, size=(10, d)):
+            answers = np.column_stack([matrix.apply(1 - y), matrix.apply(y)])
+            decoded &= np.array_equal(matrix.decode(answers, ones, 0 * top, top)[:, 1], y)
+        yield {
+            "example": "coins",
+            "n": d,
+            "d": d,
+            "value": len(matrix) if decoded else d,
+            "bound": d,
+        }
+
+
+def _smallest_designs(n: int = 4) -> Iterator[Row]:
+    every = _every_labelling(n)
+    runs = (np.diff(every, prepend=0) == 1).sum(axis=1)
+    classes = [(1, _thresholds(n)), (1, every[every.sum(axis=1) <= 1]), (2, every[runs <= 1])]
+    for (d, labellings), kind in product([*classes, (n, every)], ANSWERS):
+        bound = converse(n, math.log2(len(labellings)), kind)
+        pools = fewest_pools(labellings, kind)
+        yield {"example": f"smallest {kind}", "n": n, "d": d, "value": pools, "bound": bound}
+
+
+def rows(seed: int) -> Iterator[Row]:
+    yield from _one_negative()
+    yield from _printed_loop()
+    yield from _fixed_items()
+    yield from _coins(np.random.default_rng(seed))
+    yield from _smallest_designs()

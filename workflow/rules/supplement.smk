@@ -1,0 +1,70 @@
+rule ledger:
+    """A verdict on each of the paper's claims."""
+    input:
+        unpack(job("ledger", "inputs")),
+    output:
+        claims=result("ledger", "claims.csv"),
+    log:
+        result("ledger"),
+    params:
+        spec=job("ledger", "json"),
+    resources:
+        mem_mb=job("ledger", "mem_mb"),
+        runtime=job("ledger", "minutes"),
+    script:
+        "../../scripts/ledger.py"
+
+
+rule quotes:
+    """The numbers to quote, for LaTeX and for the README."""
+    input:
+        unpack(job("quotes", "inputs")),
+    output:
+        tex=result("quotes", "numbers.tex"),
+        headline=result("quotes", "headline.md"),
+    log:
+        result("quotes"),
+    params:
+        spec=job("quotes", "json"),
+    resources:
+        mem_mb=job("quotes", "mem_mb"),
+        runtime=job("quotes", "minutes"),
+    script:
+        "../../scripts/quotes.py"
+
+
+rule supplement:
+    """Everything in one PDF, and as a gallery."""
+    input:
+        unpack(job("supplement", "inputs")),
+    output:
+        pdf=result("supplement", "supplement.pdf"),
+        gallery=result("supplement", "README.md"),
+    log:
+        result("supplement"),
+    params:
+        spec=job("supplement", "json"),
+    resources:
+        mem_mb=job("supplement", "mem_mb"),
+        runtime=job("supplement", "minutes"),
+    script:
+        "../../scripts/supplement.py"
+
+
+rule manifest:
+    """What the outputs were made from."""
+    input:
+        unpack(job("manifest", "inputs")),
+    output:
+        digests=result("manifest", "digests.json"),
+    log:
+        result("manifest"),
+    params:
+        spec=job("manifest", "json"),
+    resources:
+        mem_mb=job("manifest", "mem_mb"),
+        runtime=job("manifest", "minutes"),
+    script:
+        "../../scripts/manifest.py"
+
+
