@@ -48,9 +48,9 @@ class Halfspace(HypothesisClass):
         elif len(X):
             sieve.examined += 1
             yield np.arange(len(X))
-            step = SWEEP_BLOCK // len(X) + 1
-            for start in range(0, len(X), step):
-                yield from _sweep(X, X[start : start + step], sieve)
+            pivots = np.unique(X, axis=0)
+            for block in np.array_split(pivots, len(pivots) * len(X) // SWEEP_BLOCK + 1):
+                yield from _sweep(X, block, sieve)
 
 
 def _sweep(X: Floats, pivots: Floats, sieve: Sieve) -> Iterator[Ints]:

@@ -13,7 +13,7 @@ from lgt.hypotheses.line import Box, best_interval
 from lgt.queries import Kind
 from lgt.sieve import Sieve, equal_pairs
 
-MAX_SWEEPS = 4  # over all the features, at one price
+SAMPLE = 10_000  # rows beyond which a noisy fit starts from a sample
 STRIDE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: its multiples spread well
 
 
@@ -26,23 +26,14 @@ class Rectangle(HypothesisClass):
     """
 
     def erm(self, X: Floats, y: Ints) -> Box:
+        X = np.asfortranarray(X)  # every step reads one feature
         positives = X[y == 1]
         hull = Box(positives.min(axis=0, initial=np.inf), positives.max(axis=0, initial=-np.inf))
         if not len(positives):
             return hull
         if np.array_equal(hull(X), y):
             return _descend(X, y, hull, sweeps=1)  # this moves each face to the middle of its gap
-
-        # A small box in noise is a minority of every slab, and plain descent would drop it.
-        # So first seek where positives are denser than elsewhere, and only then count errors.
-        everything = Box(np.full(X.shape[1], -np.inf), np.full(X.shape[1], np.inf))
-        box, share = everything, y.mean()
-        for _ in range(3):
-            box = _descend(X, y, box, sweeps=2, price=share / (1 - share))
-            inside = box(X) == 1
-            share = np.mean([(y[side].sum() + 1) / (side.sum() + 2) for side in (inside, ~inside)])
-        boxes = [_descend(X, y, start, MAX_SWEEPS) for start in (box, everything)]
-        return min(boxes, key=lambda box: np.count_nonzero(box(X) != y))
+        return _fit_noisy(X, y)
 
     def vc_dimension(self, dim: int) -> int:
         return 2 * dim
@@ -72,21 +63,46 @@ class Rectangle(HypothesisClass):
 
         for left in range(width):
             # Slab s spans columns left … left + s. Any filled row of it is a bottom or a top.
-            edges = np.logical_or.accumulate(filled[left:])
-            slab, level = edges.nonzero()
-            below = sieve.minus(sums[left + 1 :], sums[left])
-            rank = edges.cumsum().reshape(edges.shape)
-            lowest_top = np.maximum(reach[left], reach[left:])[edges]
+            # Edges are numbered slab × height + row.
+            edges = np.flatnonzero(np.logical_or.accumulate(filled[left:]))
+            slab = edges // height
+            # A box must reach an item in both of its outer columns.
+            lowest_top = np.maximum(reach[left], reach[left:]).take(edges)
             bottoms = np.flatnonzero(lowest_top < height)
             s = slab[bottoms]
-            first = rank[s, lowest_top[bottoms]] - 1
-            sieve.examined += int((rank[s, -1] - first).sum())
+            first = edges.searchsorted(s * height + lowest_top[bottoms])
+            sieve.examined += int((np.bincount(slab).cumsum()[s] - first).sum())
 
-            apart = slab.astype(np.uint64) * STRIDE  # so that only edges of one slab pair up
-            wanted = sieve.plus(below[s, level[bottoms]], sieve.target) + apart[bottoms]
-            for i, top in equal_pairs(wanted, below[:, 1:][edges] + apart, first):
+            below = sieve.minus(sums[left + 1 :], sums[left])  # one longer in each slab
+            apart = slab.view(np.uint64) * STRIDE  # so that only edges of one slab pair up
+            wanted = sieve.plus(below.take(edges[bottoms] + s), sieve.target) + apart[bottoms]
+            for i, j in equal_pairs(wanted, below.take(edges + slab + 1) + apart, first):
+                low, high = edges[bottoms[i]] % height, edges[j] % height
                 across = (left <= column) & (column <= left + s[i])
-                yield np.flatnonzero(across & (level[bottoms[i]] <= row) & (row <= level[top]))
+                yield np.flatnonzero(across & (low <= row) & (row <= high))
+
+
+def _fit_noisy(X: Floats, y: Ints) -> Box:
+    if len(X) > SAMPLE:  # a box that a sample shows clearly only needs its faces adjusted
+        box = _fit_noisy(X[::5], y[::5])
+        if 100 < np.count_nonzero(box(X[::5])) < len(X[::5]) - 100:
+            return _descend(X, y, box, sweeps=2)
+
+    # A small box in noise is a minority of every slab, and plain descent would drop it.
+    # So first seek where positives are denser than elsewhere, and only then count errors.
+    everything = Box(np.full(X.shape[1], -np.inf), np.full(X.shape[1], np.inf))
+    box, share = everything, _share(y)
+    for _ in range(3):
+        box = _descend(X, y, box, sweeps=2, price=share / (1 - share))
+        inside = box(X) == 1
+        share = (_share(y[inside]) + _share(y[~inside])) / 2
+    boxes = [_descend(X, y, start, sweeps=4) for start in (box, everything)]
+    return min(boxes, key=lambda box: np.count_nonzero(box(X) != y))
+
+
+def _share(y: Ints) -> float:
+    """The share of positives, kept off 0 and 1."""
+    return (np.count_nonzero(y) + 1) / (len(y) + 2)
 
 
 def _descend(X: Floats, y: Ints, start: Box, sweeps: int, price: float = 1) -> Box:
