@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lgt.arrays import Floats, Ints, cuts_of
 from lgt.guided.evidence import UNKNOWN, Evidence, Forecast
 from lgt.method import Task
+from lgt.one_round.method import MAX_DIM, Survey
 from lgt.queries import Kind, Plan, Pools, Round
 from lgt.search.blocks import Blocks, cut, fan_out
 
@@ -122,4 +123,24 @@ def _stage_size(known: int, fresh: int, chances: Floats | None, rounds: float) -
 
 
 def open_with_one_round(task: Task, evidence: Evidence) -> Plan[None]:
-    yield []
+    """Try to prove every label with `OneRound`'s counts and one more.
+
+    If the positives found are all positive, the total shows that there are no others. If no
+    halfspace fits the counts, the evidence is left as it was.
+    """
+    d = task.X.shape[1] + 1
+    if d > MAX_DIM or task.n < 20 * d:
+        return
+    survey = Survey(task.X, task.rng)
+    for queries in (2 * d, 3 * d):
+        yield from survey.ask(queries)
+        labels, _ = survey.decode()
+        if labels is not None:
+            total = survey.positives[0]
+            everything = Pools(np.arange(task.n), np.array([0, task.n]))
+            evidence.absorb(everything, np.array([[task.n - total, total]]))
+            if 0 < total < task.n:
+                positives = Pools(np.flatnonzero(labels), np.array([0, total]))
+                (answers,) = yield [positives]
+                evidence.absorb(positives, answers)
+            return
