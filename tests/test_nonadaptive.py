@@ -187,7 +187,12 @@ def test_refusals_come_before_any_query(method, shape, classes, message):
 
 @pytest.mark.parametrize(
     "make",
-    [lambda: NAdpLHQ(Interval), lambda: NAdpLGT(Interval(), 0), lambda: DD(0), lambda: COMP(2, 1.5)],
+    [
+        lambda: NAdpLHQ(Interval),
+        lambda: NAdpLGT(Interval(), 0),
+        lambda: DD(0),
+        lambda: COMP(2, 1.5),
+    ],
 )
 def test_bad_arguments(make):
     with pytest.raises(InputError):

@@ -54,7 +54,8 @@ class Frame:
                 scale[j] = gaps[len(gaps) * 2 // 3]  # about σ, if the feature is normal
         frame = cls(centre, scale, np.eye(X.shape[1] + 1))
         # Few rows show false correlations, so they whiten only a little.
-        return frame.whitened(frame.rows(sample) / len(sample) ** 0.5, floor=4 / len(sample))
+        floor = max(1e-14, 8 * 0.5 ** (len(sample) / len(frame.basis)) / len(sample))
+        return frame.whitened(frame.rows(sample) / len(sample) ** 0.5, floor)
 
     def rows(self, X: Floats) -> Floats:
         A = ((X - self.centre) / self.scale) @ self.basis[:-1] + self.basis[-1]
@@ -119,7 +120,9 @@ def fit_flips(X: Floats, y: Ints, frame: Frame) -> Plane:
     v, eta = np.zeros(len(frame.basis)), 0.01
     for size in sizes:
         rows = _spread(len(X), size)
-        A = np.concatenate([frame.rows(X[part]) for part in np.array_split(rows, size // BLOCK + 1)])
+        A = np.concatenate(
+            [frame.rows(X[part]) for part in np.array_split(rows, size // BLOCK + 1)]
+        )
         A *= np.where(y[rows] == 1, 1.0, -1.0)[:, None]
         v, eta = _climb(A, v, eta, steps=30 if size == sizes[0] else 6)
     plane = replace(frame.plane(v), b=0.0)

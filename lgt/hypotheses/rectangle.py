@@ -108,7 +108,7 @@ def _share(y: Ints) -> float:
 def _descend(X: Floats, y: Ints, start: Box, sweeps: int, price: float = 1) -> Box:
     """Refit each feature's interval in turn, to the items that the other features admit."""
     low, high = start.low.copy(), start.high.copy()
-    outside = (X.T < low[:, None]) | (X.T > high[:, None])
+    outside = ((low > X) | (high < X)).T
     faults = outside.sum(axis=0, dtype=np.int32)
     for _ in range(sweeps):
         before = faults.copy()
