@@ -54,10 +54,7 @@ class Session:
         self.method.require(kind)
         require_whole("seed", seed, least=0)
         self._seed = seed
-        features = X if hasattr(X, "shape") else np.asarray(X, dtype=object)
-        if not features.shape:
-            raise InputError(f"X must be an array or a DataFrame with a row per item, not {X!r}")
-        self._task = Task(features, kind, len(self.classes), np.random.default_rng(seed))
+        self._task = Task(X, kind, len(self.classes), np.random.default_rng(seed))
         self._forecast = self.method.forecaster(self._task)
         self._known = self._coded(known)
         self.rounds: list[Asked] = []
@@ -190,8 +187,9 @@ class Session:
     def _coded(self, known: Mapping[int, Any] | Iterable[Any] | None) -> Ints:
         """The code of each row's known label, or UNKNOWN."""
         n = self._task.n
+        blank = 0 if len(self.classes) == 1 else UNKNOWN
         if known is None:
-            return np.full(n, 0 if len(self.classes) == 1 else UNKNOWN)
+            return np.full(n, blank)
         from pandas import isna
 
         if isinstance(known, Mapping):
@@ -203,8 +201,7 @@ class Session:
             raise InputError(f"X has {n:,} rows, but known has {len(labels):,}")
         missing = isna(labels)
         labels[missing] = self.classes[:1].astype(object)
-        codes = codes_of(labels, self.classes).astype(int)
-        return np.where(missing & (len(self.classes) > 1), UNKNOWN, codes)
+        return np.where(missing, blank, codes_of(labels, self.classes).astype(int))
 
     def _replayed(self) -> Evidence:
         """The evidence from the known labels and the stored replies alone."""

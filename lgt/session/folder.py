@@ -14,7 +14,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from lgt.detecting import DetectingMatrix
-from lgt.errors import InputError
+from lgt.errors import Contradiction, InputError
 from lgt.guided.method import Guided
 from lgt.queries import Kind, Pools
 from lgt.session.asked import Replies
@@ -150,6 +150,11 @@ class Folder:
     def _sound(self, name: str) -> Iterator[None]:
         try:
             yield
+        except Contradiction as error:
+            raise InputError(
+                f"the answers in {self.path / name} cannot all be true ({error}); "
+                "take the last ones back with 'lgt undo'"
+            ) from None
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(
                 f"{self.path / name} is damaged ({error}); restore it from a copy"

@@ -105,7 +105,8 @@ def _sheets(path: Path) -> Iterator[pd.DataFrame]:
     try:
         with CalamineWorkbook.from_path(str(path)) as book:
             for name in book.sheet_names:
-                rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                rows = sheet.to_python(skip_empty_area=False)
                 yield pd.DataFrame([list(map(_cell_text, row)) for row in rows], dtype=str)
     except (CalamineError, OSError) as error:
         raise _unreadable(path, error) from None
@@ -118,12 +119,16 @@ def _cell_text(value: object) -> str:
 
 def _separated(path: Path) -> tuple[pd.DataFrame, str]:
     import clevercsv
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
 
+    # Left to choose the quote too, CleverCSV gives up on text with apostrophes.
+    detector = ConsistencyDetector()
+    dialects = [SimpleDialect(separator, '"', "") for separator in ",;\t|"]
     try:
         with path.open(encoding="utf-8-sig") as file:
-            sample = "".join(islice(file, HEAD))
-            dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
-            separator = (dialect and dialect.delimiter) or ","
+            scores = detector.compute_consistency_scores("".join(islice(file, HEAD)), dialects)
+            separator = str(detector.get_best_dialects(scores)[0].delimiter)
             file.seek(0)
             head = islice(csv.reader(file, delimiter=separator, skipinitialspace=True), HEAD)
             width = max(map(len, head), default=0)

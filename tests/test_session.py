@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+
+from lgt import Contradiction, InputError, Splitting
+from lgt.guided.method import Guided
+from lgt.queries import Pools
+from lgt.session import Session
+
+CASES = [
+    ("or", "ny"),
+    ("verify", "ny"),
+    ("verify", "abc"),
+    ("histogram", "ny"),
+    ("histogram", "abc"),
+]
+
+
+def reply(session, query, y):
+    labels = y[query.rows]
+    if session.kind == "histogram":
+        return [(labels == c).sum() for c in session.classes]
+    return (labels == query.label).all() if session.kind == "verify" else "y" in labels
+
+
+def example(kind, classes, seed, n=120, **caps):
+    """A session with a prior, so that nothing is fitted, and its hidden labels."""
+    rng = np.random.default_rng(seed)
+    prior = rng.dirichlet([6] + [0.4] * (len(classes) - 1), n)
+    y = np.array([rng.choice(list(classes), p=p) for p in prior])
+    return Session(np.zeros((n, 1)), kind, classes, Guided(prior=prior, **caps), seed=seed), y
+
+
+@pytest.mark.parametrize(("kind", "classes"), CASES)
+@pytest.mark.parametrize(
+    ("max_pool", "max_rounds"), [(1, 2), (7, 1), (5, 3), (40, 6), (None, None)]
+)
+def test_answers_in_any_pieces_give_exact_labels_within_the_caps(
+    kind, classes, max_pool, max_rounds
+):
+    session, y = example(kind, classes, max_pool or 0, max_pool=max_pool, max_rounds=max_rounds)
+    rng, told = np.random.default_rng(0), 0
+    while queries := session.ask():
+        assert all(0 < len(query.rows) <= (max_pool or len(y)) for query in queries)
+        some = [queries[i] for i in rng.permutation(len(queries))[: 1 + len(queries) // 2]]
+        session.tell({query: reply(session, query, y) for query in some})
+        told += len(some)
+        if session.waiting:
+            assert session.ask() == [query for query in queries if query not in some]
+        assert (session.result().labels == y)[session.proved].all()
+        assert session.result().certified == session.done
+    result = session.result()
+    assert (result.labels == y).all() and result.certified and result.queries == told
+    assert result.rounds <= (max_rounds or told)
+    assert result.history[-1].tolist() == [told, len(y)]
+
+
+def test_it_learns_from_features_and_never_asks_about_known_labels():
+    X = np.random.default_rng(0).normal(size=(400, 2))
+    y = np.where(X[:, 0] > 1.3, "y", "n")
+    session = Session(X, "or", "ny", Guided(max_rounds=3), known=dict(enumerate(y[:150])))
+    early = session.result()
+    assert early.status == "unproved" and (early.labels == y).mean() > 0.95
+    while queries := session.ask():
+        assert min(query.rows.min() for query in queries) >= 150
+        session.tell([reply(session, query, y) for query in queries])
+    assert (session.result().labels == y).all() and session.queries < 125
+
+
+@pytest.mark.parametrize(
+    ("X", "options", "labels"),
+    [
+        (np.zeros((0, 2)), {}, []),
+        ([1, 2], {"classes": ["only"]}, ["only", "only"]),
+        ([1, 2], {"known": [1, 0]}, [1, 0]),
+    ],
+)
+def test_nothing_to_ask(X, options, labels):
+    session = Session(X, **options)
+    assert session.ask() == [] and session.result().labels.tolist() == labels
+
+
+def test_a_contradiction_names_its_query_and_changes_nothing():
+    session = Session(np.zeros((5, 1)), "or")
+    session.resume([Pools(np.array([0, 1, 4, 0, 2, 1, 3]), np.array([0, 2, 3, 5, 7]), 0)])
+    queries = session.ask()
+    with pytest.raises(Contradiction, match="query 4"):
+        session.tell([True, True, False, False])
+    assert session.ask() == queries and not session.proved.any()
+    session.tell([True, True, False, True])
+    assert session.proved.tolist() == [True, True, True, False, True]
+    with pytest.raises(Contradiction, match="query 2: this query was answered differently"):
+        session.tell({queries[1]: False})
+
+
+def test_a_wrong_count_is_traced_to_its_own_matrix():
+    session, y = example("histogram", "ny", 0, n=200, max_pool=16, max_rounds=1)
+    queries = session.ask()
+    answers = [reply(session, query, y) for query in queries]
+    wrong = max(queries[40:60], key=lambda query: len(query.rows))
+    answers[wrong.number - 1] = [0, len(wrong.rows)]
+    with pytest.raises(Contradiction, match=r"queries \d+ to \d+") as caught:
+        session.tell(answers)
+    assert 0 <= wrong.number - caught.value.number < 16
+
+
+@pytest.mark.parametrize("kind", ["or", "histogram"])
+def test_the_estimate_is_near_what_is_then_spent(kind):
+    session, y = example(kind, "ny", 1, n=3000, max_pool=32, max_rounds=4)
+    estimate = session.queries_left()
+    while queries := session.ask():
+        session.tell([reply(session, query, y) for query in queries])
+    assert estimate == pytest.approx(session.queries, rel=0.3) and session.queries_left() == 0
+
+
+def test_bad_answers():
+    session, _ = example("or", "ny", 0, max_rounds=2)
+    with pytest.raises(InputError, match="0 queries from ask"):
+        session.tell([True])
+    queries = session.ask()
+    for answers, message in [
+        ([True], "an answer for each"),
+        (True, "an answer for each"),
+        ({0: True}, "not a query"),
+        ({queries[0]: True, queries[1]: "no"}, "query 2: .*True or False"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            session.tell(answers)
+    assert session.queries == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"method": Splitting()}, "must be an lgt.Guided"),
+        ({"kind": "parity"}, "cannot run under"),
+        ({"known": [0]}, "known has 1"),
+        ({"known": {5: 0}}, "the row 5"),
+        ({"known": [None, "x"]}, "'x' at row position 1"),
+    ],
+)
+def test_bad_arguments(options, message):
+    with pytest.raises(InputError, match=message):
+        Session([1, 2], **options)
