@@ -5,23 +5,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lgt.arrays import Bools, Ints, cuts_of
+from lgt.arrays import Bools, Floats, Ints
 from lgt.errors import Contradiction
+from lgt.guided.beliefs import Failures, Stages, believe
 from lgt.guided.evidence import UNKNOWN, Evidence, Forecast
+from lgt.guided.layers import early_round, last_round
 from lgt.queries import Kind, Pools, Round
+
+# The OR oracle is only worth pooling for when positives are rare: until more is known, this rare.
+PRESUMED_RATE = 0.1
 
 
 class Verdicts(Evidence):
-    """The labels each item may still have, and the failed pools that no item explains yet."""
+    """The labels that each item may still have, and the failed pools that are not yet explained.
+
+    An item in such a pool is pooled again under the same label only. All open pools can then be
+    explained at once, so these deductions miss no proof and no contradiction.
+    """
 
     def __init__(self, n: int, K: int, kind: Kind) -> None:
         super().__init__(n, K, kind)
-        self.possible: Bools = np.ones((n, K), dtype=bool)
-        self.asked: Bools = np.zeros(n, dtype=bool)
-        # Open pool j has sizes[j] of the members, and one of them lacks the label claims[j].
-        self._members: Ints = np.empty(0, dtype=np.intp)
-        self._sizes: Ints = np.empty(0, dtype=np.intp)
-        self._claims: Ints = np.empty(0, dtype=np.intp)
+        self._possible: Bools = np.ones((n, K), dtype=bool)
+        self._asked: Bools = np.zeros(n, dtype=bool)
+        self._open = Failures(*np.empty((3, 0), dtype=np.intp))
+        self._stages = Stages(n, K)
 
     def grant(self, items: Ints, labels: Ints) -> None:
         self._prove(items, labels)
@@ -31,12 +38,22 @@ class Verdicts(Evidence):
         assert pools.label is not None and pools.design is None
         failed, sizes = ~np.asarray(answers, dtype=bool), pools.sizes
         suspect = np.repeat(failed, sizes)
-        self.asked[pools.items] = True
+        self._asked[pools.items] = True
         self._prove(pools.items[~suspect], pools.label)
-        self._members = np.append(self._members, pools.items[suspect])
-        self._sizes = np.append(self._sizes, sizes[failed])
-        self._claims = np.append(self._claims, np.full(failed.sum(), pools.label))
+        self._open = Failures(
+            np.append(self._open.members, pools.items[suspect]),
+            np.append(self._open.sizes, sizes[failed]),
+            np.append(self._open.claims, np.full(failed.sum(), pools.label)),
+        )
         self._deduce()
+
+    def chances(self, forecast: Forecast) -> Floats:
+        """Each item's chances, given all the answers."""
+        if (self.labels != UNKNOWN).all():
+            return self._possible.astype(float)
+        return believe(self._forecast(forecast), self._possible, self._asked, self._open.minimal())[
+            1
+        ]
 
     def next_round(
         self,
@@ -45,21 +62,57 @@ class Verdicts(Evidence):
         max_pool: int | None,
         rounds_left: int | None,
     ) -> Round:
-        ask = self.possible & (self.possible.cumsum(axis=1) < self.possible.sum(axis=1)[:, None])
-        return [
-            Pools.singly(np.flatnonzero(ask[:, c]), c) for c in range(self.K) if ask[:, c].any()
-        ]
+        if (self.labels != UNKNOWN).all():
+            return []
+        n = len(self.labels)
+        items, rounds = np.arange(n), rounds_left or np.inf
+        if forecast.informed:
+            prior = self._forecast(forecast)
+            rate = 1 - prior[items, self._guess(prior)].mean()
+            items = self._stages.audit(self.labels, self._asked, max(rate, 1 / n), rounds)
+        elif self.kind != "or" or n > 128:  # on fewer, a pilot costs more than presuming a rate
+            items, rounds = self._stages.pilot(self.labels, self._asked, rounds)
+        items = np.sort(items[self.labels[items] == UNKNOWN])
+        if rounds == 1:
+            groups = last_round(items, self._possible)
+        else:
+            failures = self._open.minimal()
+            before, after = believe(self._forecast(forecast), self._possible, self._asked, failures)
+            guess = self._guess(after)
+            guess[failures.members] = failures.spread(failures.claims)
+            groups = early_round(items, guess, before, after, failures, max_pool or n, rounds, rng)
+        return [pools for pools in groups if len(pools)]
+
+    def _guess(self, chances: Floats) -> Ints:
+        """The label to pool each item under."""
+        return np.zeros(len(chances), dtype=int) if self.kind == "or" else chances.argmax(axis=1)
+
+    def _forecast(self, forecast: Forecast) -> Floats:
+        """The chances from the labels that it is safe to show. A prior is shown none."""
+        shown = np.full_like(self.labels, UNKNOWN)
+        if forecast.informed:
+            return forecast(shown)
+        # Granted labels may be hand-picked, and `believe` mends the rates that they suggest.
+        # If they are all alike, they tell nothing until a pilot gives them a contrast.
+        granted = np.flatnonzero(~self._asked & (self.labels != UNKNOWN))
+        sample = self._stages.sample(self.labels)
+        if len(sample) or len(np.unique(self.labels[granted])) > 1:
+            rows = np.append(sample, granted)
+            shown[rows] = self.labels[rows]
+        elif self.kind == "or":
+            return np.tile([1 - PRESUMED_RATE, PRESUMED_RATE], (len(shown), 1))
+        return forecast(shown)
 
     def _prove(self, items: Ints, labels: Ints | int) -> None:
-        if not self.possible[items, labels].all():
+        if not self._possible[items, labels].all():
             raise Contradiction("an item is given a label that other answers rule out")
-        self.possible[items] = False
-        self.possible[items, labels] = True
+        self._possible[items] = False
+        self._possible[items, labels] = True
         self.labels[items] = labels
 
     def _rule_out(self, items: Ints, labels: Ints) -> None:
-        self.possible[items, labels] = False
-        left = self.possible[items]
+        self._possible[items, labels] = False
+        left = self._possible[items]
         count = left.sum(axis=1)
         if not count.all():
             raise Contradiction("the answers rule out every label of an item")
@@ -67,19 +120,16 @@ class Verdicts(Evidence):
 
     def _deduce(self) -> None:
         """Close the pools that an exception explains, and convict the last suspect of a pool."""
-        while len(self._sizes):
-            members, sizes, claims = self._members, self._sizes, self._claims
-            starts, claim = cuts_of(sizes)[:-1], np.repeat(claims, sizes)
-            suspect = self.labels[members] != claim
-            count = np.add.reduceat(suspect, starts, dtype=np.intp)
+        while len((pools := self._open).sizes):
+            claims = pools.spread(pools.claims)
+            suspect = self.labels[pools.members] != claims
+            count = pools.gather(np.add, suspect)
             if not count.all():
-                raise Contradiction(
-                    "a pool has an exception, yet other answers clear all its items"
-                )
-            unexplained = np.logical_and.reduceat(self.possible[members, claim], starts)
-            stays, ends = unexplained & (count > 1), unexplained & (count == 1)
-            self._members = members[suspect & np.repeat(stays, sizes)]
-            self._sizes, self._claims = count[stays], claims[stays]
-            if not ends.any():
+                raise Contradiction("a pool has an exception, but other answers clear its items")
+            unexplained = pools.gather(np.logical_and, self._possible[pools.members, claims])
+            narrowed = Failures(pools.members[suspect], count, pools.claims)
+            self._open = narrowed.only(unexplained & (count > 1))
+            convicted = narrowed.only(unexplained & (count == 1))
+            if not len(convicted.members):
                 return
-            self._rule_out(members[suspect & np.repeat(ends, sizes)], claims[ends])
+            self._rule_out(convicted.members, convicted.claims)

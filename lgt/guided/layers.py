@@ -1,0 +1,180 @@
+"""The pools of one round, given the chances and how many rounds are left."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lgt.arrays import Bools, Floats, Ints, cuts_of, spans
+from lgt.guided.beliefs import Failures
+from lgt.queries import Pools, Round
+from lgt.search.splitting import TINY, even_cutter, pool_size
+
+# A layer puts each of its items in one pool: their positions in order, and the pools' sizes.
+Layer = tuple[Ints, Ints]
+
+
+def last_round(items: Ints, possible: Bools) -> Round:
+    """Ask each item alone about all of its possible labels but one."""
+    ask = possible[items]
+    ask &= ask.cumsum(axis=1) < ask.sum(axis=1, keepdims=True)
+    return [Pools.singly(items[column], label) for label, column in enumerate(ask.T)]
+
+
+def early_round(
+    items: Ints,
+    guess: Ints,
+    before: Floats,
+    after: Floats,
+    failures: Failures,
+    cap: int,
+    rounds: float,
+    rng: np.random.Generator,
+) -> Round:
+    """Pools for `items`, with two or more `rounds` left.
+
+    `before` and `after` are all items' chances without and with the knowledge of `failures`.
+    """
+    n, K = after.shape
+    prior, chance = (np.clip(1 - c[np.arange(n), guess], TINY, 1 - TINY) for c in (before, after))
+
+    # Binary splitting wastes nothing, so a pool that overlaps no other is split if time allows.
+    shared = failures.gather(np.maximum, np.bincount(failures.members)[failures.members]) > 1
+    slow = shared | (1.4 * np.log2(failures.sizes) > rounds - 1)
+    split = failures.only(~slow | (rounds == np.inf))
+    # A pool's prime suspect waits. If the others are cleared, it is convicted at no cost.
+    order = np.argsort(chance)
+    prime = order[failures.gather(np.maximum, np.argsort(order)[failures.members])]
+    items = items[~np.isin(items, np.append(split.members, prime[chance[prime] > 0.2]))]
+
+    cuts = cuts_of(split.sizes)
+    starts = cuts[:-1]
+    stops = np.minimum(even_cutter(prior[split.members])(starts, cuts[1:]), starts + cap)
+    halves = Failures(split.members[spans(starts, stops)], stops - starts, split.claims)
+    also = _runners_up(after[items], guess[items], rounds)
+    groups = []
+    for label in range(K):
+        halved, extra = halves.only(halves.claims == label), items[also[:, label]]
+        parts = [(halved.members, halved.sizes), (extra, np.ones_like(extra))]
+        if len(mine := items[guess[items] == label]):
+            if rounds == 2:
+                stake = np.count_nonzero(after[mine]) / len(mine) - 1
+                layers = _clearing_layers(chance[mine], cap, stake, rng)
+            else:
+                layers = _even_layers(chance[mine], cap, rounds, len(starts) > 0, rng)
+            parts += [(mine[order], sizes) for order, sizes in layers]
+        members, sizes = map(np.concatenate, zip(*parts, strict=True))
+        groups.append(Pools(members, cuts_of(sizes), label))
+    return groups
+
+
+def _runners_up(chances: Floats, guess: Ints, rounds: float) -> Bools:
+    """The labels besides its guess that each item is asked about alone, to save rounds.
+
+    Asking a label early is wasted if a likelier one is right. If it is right itself, that saves
+    the next round's share of the labels behind it.
+    """
+    rows = np.arange(len(chances))[:, None]
+    order = np.argsort(-(chances + np.eye(chances.shape[1])[guess]), axis=1)
+    ranked = chances[rows, order]
+    behind = np.count_nonzero(ranked, axis=1, keepdims=True) - np.arange(ranked.shape[1]) - 2
+    ask = np.zeros(chances.shape, dtype=bool)
+    ask[rows, order[:, 1:]] = (ranked * behind / (rounds - 1) > ranked.cumsum(axis=1) - ranked)[
+        :, 1:
+    ]
+    return ask
+
+
+def _even_layers(
+    chance: Floats, cap: int, rounds: float, busy: bool, rng: np.random.Generator
+) -> Iterator[Layer]:
+    """Layers of pools that are each clean half the time, and so each worth about a bit."""
+    even = pool_size(chance)
+    size = np.minimum(even, cap)
+    alone = np.flatnonzero(size == 1)
+    yield alone, np.ones_like(alone)
+    # Each layer halves the suspects, and `needed` leave two per exception. The last rounds go
+    # mostly on proof, so the others share those layers. Fewer are asked now if the count of
+    # exceptions is still a wild guess, or if capped pools clear most items at once.
+    needed = np.log2(size * np.log(2))
+    share = min(1.5 / (rounds - 1.5), 1 / (1 + 3 / chance.sum()))
+    depth = np.maximum(1, np.round(needed * share * size / even)) * (size > 1)
+    for layer in range(int(depth.max())):
+        order = np.flatnonzero(depth > layer)
+        # Like risks go together, but loosely when rounds are few, so that the layers differ.
+        order = order[np.argsort(np.log2(chance[order]) + 24 / rounds * rng.random(len(order)))]
+        weight = 1 / size[order]
+        total = weight.sum()
+        if layer and total < 1.2:  # one pool of them all would only repeat itself
+            return
+        urgent = not layer and rounds == 3
+        if urgent:  # nobody can wait, so stretch the pools to come out even
+            weight = np.maximum(weight * max(1, round(total)) / total, 1 / cap)
+        sizes = _fill(weight)
+        # A part-filled pool waits for more items, as long as something else is being asked.
+        if not urgent and (busy or len(sizes) > 1) and weight[-sizes[-1] :].sum() < 0.75:
+            order, sizes = order[: -sizes[-1]], sizes[:-1]
+        yield order, sizes
+
+
+def _fill(weight: Floats) -> Ints:
+    """The sizes of consecutive pools of weight 1. Whole numbers keep rounding from adding items."""
+    unit = 2**36
+    whole = np.ceil(weight * unit).astype(np.int64)
+    return np.unique((whole.cumsum() - whole // 2 - 1) // unit, return_counts=True)[1]
+
+
+def _clearing_layers(
+    chance: Floats, cap: int, stake: float, rng: np.random.Generator
+) -> Iterator[Layer]:
+    """The best layers for each band of risk, when an item not cleared costs `stake` queries."""
+
+    def design(band: Ints) -> tuple[float, int, int]:
+        return two_round_design(len(band), chance[band].mean(), cap, stake)
+
+    order = np.argsort(chance)
+    steps = np.log(chance[order]) // np.log(1.4)
+    first, *others = np.split(order, np.flatnonzero(np.diff(steps)) + 1)
+    bands = [first]
+    for band in others:
+        both = np.append(bands[-1], band)
+        if design(both)[0] < design(bands[-1])[0] + design(band)[0]:
+            bands[-1] = both
+        else:
+            bands.append(band)
+    for band in bands:
+        _, count, layers = design(band)
+        dealt = np.arange(len(band)) % count
+        pool = np.zeros(len(band))
+        for _ in range(layers):
+            # Shuffle each pool and deal it out like cards, so that pool-mates seldom meet again.
+            band = band[np.argsort(pool + rng.random(len(band)))][np.argsort(dealt)]
+            pool = np.sort(dealt)
+            yield band, np.bincount(dealt)
+
+
+def two_round_design(n: int, p: float, cap: int, stake: float = 1) -> tuple[float, int, int]:
+    """The cheapest random layers for n items of risk p: expected cost, pools a layer, and layers.
+
+    An item that no pool clears costs `stake` queries in the last round. For large n, r layers of
+    pools of size s cost r/s + p + q (1 − q^(s−1))^r per item, where q = 1 − p. Here that is
+    averaged over the number of exceptions k, since a few more than expected can spoil every pool.
+    """
+    from scipy.special import gammaln
+
+    alone = n * (1 + p * (stake - 1)), n, 1
+    if min(cap, n) < 2:
+        return alone
+    counts = np.unique(np.ceil(n / np.geomspace(2, min(cap, n), 60).round()))
+    reach = 5 * np.sqrt(n * p) + 3
+    k = np.unique(np.linspace(n * p - reach, n * p + reach, 25).clip(0, n - 1).round())
+    log_weight = k * np.log(p / (1 - p)) - gammaln(k + 1) - gammaln(n - k)
+    weight = np.exp(log_weight - log_weight.max())
+    # A pool clears an item that fits if all k exceptions among the others fall outside it.
+    outside = (n - n / counts)[:, None]
+    ways = gammaln(outside + 1) - gammaln(np.maximum(outside + 1 - k, 0))
+    spoilt = 1 - np.exp(ways + gammaln(n - k) - gammaln(n))
+    layers = np.arange(1, int(np.log2(n)) + 5)
+    left = p + (1 - p) * spoilt ** layers[:, None, None] @ weight / weight.sum()
+    costs = np.outer(layers, counts) + stake * n * left
+    r, c = np.unravel_index(costs.argmin(), costs.shape)
+    return min(alone, (costs[r, c], int(counts[c]), int(layers[r])))
