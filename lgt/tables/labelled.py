@@ -57,7 +57,7 @@ def positive_last(classes: list[Any], positive: object) -> list[int]:
 
 def _labels(table: Table, name: str) -> NDArray[Any]:
     """The labels as booleans or numbers if all are, and as text otherwise."""
-    text = table.filled(name)
+    text = table.filled(name).str.normalize("NFC")  # ë may be typed as one character or two
     spellings = text.drop_duplicates()
     if len(spellings) > MAX_CLASSES:
         raise InputError(
