@@ -1,19 +1,53 @@
 """Learning-based group testing and histogram query: every label, from few pooled queries."""
 
+from lgt.adaptive import AdpLGT
 from lgt.errors import Contradiction, InputError, NoMatch
+from lgt.guided.method import Guided
+from lgt.hypotheses import Halfspace, Interval, Rectangle, Sparse, Threshold
+from lgt.nonadaptive import COMP, DD, NAdpLGT, NAdpLHQ
+from lgt.one_round import OneRound
 from lgt.oracle import Oracle
 from lgt.recovery import Result, recover
+from lgt.schedules import (
+    Schedule,
+    best_ell,
+    closed_form_schedule,
+    geometric_sizes,
+    optimal_schedule,
+)
+from lgt.search.counting import Detecting, Halving
 from lgt.search.simple import Dorfman, Individual
 from lgt.search.splitting import Splitting
+from lgt.session import Session
 
 __all__ = [
+    "COMP",
+    "DD",
+    "AdpLGT",
     "Contradiction",
+    "Detecting",
     "Dorfman",
+    "Guided",
+    "Halfspace",
+    "Halving",
     "Individual",
     "InputError",
+    "Interval",
+    "NAdpLGT",
+    "NAdpLHQ",
     "NoMatch",
+    "OneRound",
     "Oracle",
+    "Rectangle",
     "Result",
+    "Schedule",
+    "Session",
+    "Sparse",
     "Splitting",
+    "Threshold",
+    "best_ell",
+    "closed_form_schedule",
+    "geometric_sizes",
+    "optimal_schedule",
     "recover",
 ]

@@ -28,6 +28,15 @@ class Task:
     rng: np.random.Generator
     proved: Callable[[int], None] = lambda count: None
 
+    def __post_init__(self) -> None:
+        given = self.features
+        if not hasattr(given, "shape"):
+            self.features = np.asarray(given, dtype=object)
+        if not self.features.shape:
+            raise InputError(
+                f"X must be an array or a DataFrame with a row per item, not {given!r}"
+            )
+
     @cached_property
     def n(self) -> int:
         return int(self.features.shape[0])

@@ -24,7 +24,7 @@ class Design(Protocol):
         """The number of pools."""
 
     def row(self, pool: int) -> Ints:
-        """The blocks that one pool joins: at least one."""
+        """The blocks that one pool joins."""
 
     def apply(self, values: Ints) -> Ints:
         """The matrix times `values`: one number per block in, one per pool out."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lgt.arrays import Ints
 from lgt.errors import InputError
+from lgt.guided.method import Guided
 from lgt.method import Method, Side, Status, Task
 from lgt.oracle import Oracle
 from lgt.queries import Meter, drive
@@ -35,17 +36,21 @@ class Result:
 def recover(
     X: Any,
     oracle: Oracle,
-    method: Method,
+    method: Method | None = None,
     *,
     seed: int | np.random.Generator | None = 0,
     progress: Callable[[int], object] | None = None,
 ) -> Result:
     """Recover the label of every row of `X`, an array or a DataFrame, from pooled queries.
 
-    `progress` is called with each count of newly proved labels.
+    The `method` defaults to `Guided()`. `progress` is called with each count of newly proved labels.
     """
     if not isinstance(oracle, Oracle):
         raise InputError("oracle must be an lgt.Oracle, such as lgt.Oracle.simulated(y)")
+    if method is None:
+        if oracle.kind == "parity":
+            raise InputError("the 'parity' oracle has no default method; name one: lgt.NAdpLGT(…)")
+        method = Guided()
     if not isinstance(method, Method):
         raise InputError(f"method must be a method object, such as lgt.AdpLGT(), not {method!r}")
     method.require(oracle.kind)
@@ -57,10 +62,7 @@ def recover(
         if progress is not None:
             progress(count)
 
-    features = X if hasattr(X, "shape") else np.asarray(X, dtype=object)
-    if not features.shape:
-        raise InputError(f"X must be an array or a DataFrame with a row per item, not {X!r}")
-    task = Task(features, oracle.kind, len(oracle.classes), np.random.default_rng(seed), proved)
+    task = Task(X, oracle.kind, len(oracle.classes), np.random.default_rng(seed), proved)
     if oracle.n not in (None, task.n):
         raise InputError(f"X has {task.n:,} rows, but the oracle holds {oracle.n:,} labels")
     found = drive(meter.watch(method.plan(task)), oracle.answer)

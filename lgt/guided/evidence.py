@@ -39,6 +39,10 @@ class Evidence(ABC):
         """Draw the conclusions from a group's answers, or raise `Contradiction`."""
 
     @abstractmethod
+    def chances(self, forecast: Forecast) -> Floats:
+        """n × K chances, given the forecast and the answers so far."""
+
+    @abstractmethod
     def next_round(
         self,
         forecast: Forecast,

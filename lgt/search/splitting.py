@@ -1,5 +1,6 @@
 """Binary splitting: ask only questions whose answer is close to a coin toss."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,19 @@ def pool_size(chance: Floats) -> Floats:
     return np.ceil(np.log(2 - chance) / -np.log1p(-chance))
 
 
+def even_cutter(chance: Floats) -> Callable[[Ints, Ints], Ints]:
+    """Cuts failed ranges a:b where the left part is as likely to be clean as not."""
+    # A range a:b is clean with chance exp(mass[a] - mass[b]).
+    mass = np.append(0, np.cumsum(-np.log1p(-np.clip(chance, TINY, 1 - TINY))))
+    middles = (mass[:-1] + mass[1:]) / 2
+
+    def cut(a: Ints, b: Ints) -> Ints:
+        even = mass[a] - np.log1p(np.expm1(mass[a] - mass[b]) / 2)
+        return np.clip(np.searchsorted(middles, even), a + 1, b - 1)
+
+    return cut
+
+
 def first_exceptions(pools: Pools, chance: Floats) -> Plan[tuple[Ints, Ints]]:
     """Ask the pools, and split each failed one by `chance` until its first exception is alone.
 
@@ -32,13 +46,10 @@ def first_exceptions(pools: Pools, chance: Floats) -> Plan[tuple[Ints, Ints]]:
     starts, ends = pools.cuts[:-1], pools.cuts[1:].copy()
     lo, hi = starts[~clean], ends[~clean]
     if (hi - lo > 1).any():
-        # A range a:b is clean with chance exp(mass[a] - mass[b]).
-        mass = np.append(0, np.cumsum(-np.log1p(-np.clip(chance, TINY, 1 - TINY))))
-        middles = (mass[:-1] + mass[1:]) / 2
+        cut = even_cutter(chance)
         while (wide := np.flatnonzero(hi - lo > 1)).size:
             a, b = lo[wide], hi[wide]
-            even = mass[a] - np.log1p(np.expm1(mass[a] - mass[b]) / 2)
-            mid = np.clip(np.searchsorted(middles, even), a + 1, b - 1)
+            mid = cut(a, b)
             (left_clean,) = yield [Pools.between(pools.items, a, mid, pools.label)]
             lo[wide], hi[wide] = np.where(left_clean, mid, a), np.where(left_clean, b, mid)
     ends[~clean] = lo

@@ -1,0 +1,1 @@
+"""Models that score the labels of unproved items."""

@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from sklearn.base import BaseEstimator
+from sklearn.datasets import load_digits
+
+import lgt
+from lgt.bounds import entropy
+from lgt.guided.experts.linear import NoisyLogistic, VersionSpace
+from lgt.guided.stack import Guesses, Stack
+
+
+def queries(X, y, method, kind="verify"):
+    result = lgt.recover(X, lgt.Oracle.simulated(y, kind), method, seed=5)
+    assert result.certified and (result.labels == y).all()
+    return result.queries
+
+
+def halfspace(n, flips=0.0, dim=5):
+    rng = np.random.default_rng(n)
+    X = rng.normal(size=(n, dim))
+    return X, (X @ rng.normal(size=dim) > 0.5) ^ (rng.permutation(n) < flips * n)
+
+
+def test_the_version_space_has_the_moments_that_rejection_sampling_gives():
+    rng = np.random.default_rng(0)
+    Z = rng.normal(size=(3, 5))
+    Z *= np.sign(Z[0] + Z[1])
+    w = rng.normal(size=(400_000, 3))
+    w = w[(w @ Z > 0).all(axis=1)]
+    space = VersionSpace(3)
+    assert space.restrict(Z)
+    assert space.mean == pytest.approx(w.mean(axis=0), abs=0.12)
+    assert space.cov == pytest.approx(np.cov(w.T), abs=0.15)
+    assert not space.restrict(-Z[:, :1])
+
+
+def test_the_noisy_model_finds_the_flip_rate():
+    X, y = halfspace(20_000, flips=0.05)
+    model = NoisyLogistic(6)
+    model.fit(np.column_stack([X, np.ones(len(X))]).T * (2 * y - 1))
+    assert model.flips == pytest.approx(0.05, abs=0.004)
+
+
+def test_the_stack_finds_the_weights_behind_the_labels():
+    rng = np.random.default_rng(0)
+    m, theta = 20_000, np.array([0.5, -1.0, 0.0])
+    scores = rng.normal(size=(3, 4, m))
+    y = (np.tensordot(theta, scores, 1) + rng.gumbel(size=(4, m))).argmax(axis=0)
+    guess = rng.integers(4, size=m)
+    stack = Stack(np.ones(3), np.ones(3))
+    stack.fit(Guesses(scores, np.ones((4, m), dtype=bool), guess, guess == y, np.ones(m)))
+    assert stack.theta == pytest.approx(theta, abs=0.05)
+
+
+@pytest.mark.parametrize(("learner", "factor"), [(lgt.Halfspace(), 1.15), (None, 1.5)])
+def test_a_clean_halfspace_costs_about_log2_N(learner, factor):
+    X, y = halfspace(30_000)
+    assert queries(X, y, lgt.Guided(learner)) < factor * lgt.Halfspace().labellings(30_000, 5).log2
+
+
+@pytest.mark.parametrize(
+    ("learner", "dim", "high"),
+    [(lgt.Threshold(), 1, 9), (lgt.Interval(), 1, 0.8), (lgt.Rectangle(), 2, 0.8)],
+)
+def test_a_clean_box_costs_about_log2_N(learner, dim, high):
+    X = np.random.default_rng(0).random((50_000, dim))
+    y = ((X > 0.3) & (high > X)).all(axis=1)
+    assert queries(X, y, lgt.Guided(learner)) < 1.5 * learner.labellings(50_000, dim).log2 + 5
+
+
+def test_flips_cost_about_their_entropy():
+    X, y = halfspace(50_000, flips=0.01)
+    assert queries(X, y, lgt.Guided(lgt.Halfspace())) < 1.1 * 50_000 * entropy(0.01)
+
+
+class Perverse(BaseEstimator):
+    """Sure that the first feature, which is noise, gives the label."""
+
+    def fit(self, X, y):
+        self.classes_ = np.array([0, 1])
+
+    def predict(self, X):
+        return (X[:, 0] > 0).astype(int)
+
+    def predict_proba(self, X):
+        return np.eye(2)[self.predict(X)]
+
+
+@pytest.mark.parametrize("kind", ["verify", "or", "histogram"])
+def test_a_confidently_wrong_model_costs_little_more_than_none(kind):
+    rng = np.random.default_rng(0)
+    n = 100_000
+    X, y = rng.normal(size=(n, 2)), rng.permutation(n) < 0.05 * n
+    baseline = queries(X, y, lgt.Detecting() if kind == "histogram" else lgt.Splitting(), kind)
+    for method in [
+        lgt.Guided(Perverse()),
+        lgt.Guided(lgt.Halfspace()),
+        lgt.Guided(lgt.Rectangle()),
+        lgt.Guided(prior=X[:, 0] > 0),
+        lgt.Guided(prior=~y),
+        lgt.Guided(prior=0),
+        lgt.Guided(prior=1),
+    ]:
+        assert queries(X, y, method, kind) < 1.2 * baseline, method
+
+
+def test_known_risks_cost_about_their_code_length():
+    rng = np.random.default_rng(0)
+    p = rng.beta(0.5, 9.5, 50_000)
+    y = rng.random(50_000) < p
+    assert queries(p, y, lgt.Guided(prior=p)) < -1.03 * np.log2(np.where(y, p, 1 - p)).sum()
+
+
+def test_digits_cost_a_fraction_of_a_query_each():
+    assert queries(*load_digits(return_X_y=True), lgt.Guided()) < 400
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"prior": [0.1, 0.2]}, "shape"),
+        ({"prior": [0.1, 1.2, 0]}, "row position 1"),
+        ({"prior": [0.1, 0, np.nan]}, "row position 2"),
+        ({"prior": "high"}, "numbers from 0 to 1"),
+        ({"max_pool": 0}, "max_pool must be"),
+        ({"max_rounds": 2.5}, "max_rounds must be"),
+        ({"learner": "forest"}, "learner must be"),
+    ],
+)
+def test_mistakes_are_named(options, message):
+    with pytest.raises(lgt.InputError, match=message):
+        queries(np.eye(3), [0, 1, 0], lgt.Guided(**options))
