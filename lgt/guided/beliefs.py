@@ -55,7 +55,7 @@ class Stages:
 
     def __init__(self, n: int, K: int) -> None:
         self._n, self._K = n, K
-        self._order = np.random.default_rng([n, 0x9E3779B9]).permutation(n)
+        self._order: Ints = np.random.default_rng([n, 0x9E3779B9]).permutation(n)
         ends = np.unique(np.ceil(n / 1.3 ** np.arange(3, 90)).astype(int))
         self._ends = ends[ends >= 4]
 
@@ -73,7 +73,7 @@ class Stages:
         if begun := self._begun(asked):
             wanted = self._grown(begun, 1.5, rounds - 2)
         else:
-            wanted = 8 / rate if rounds >= enough else self._n
+            wanted = max(8 / rate, 2 * self._n / rounds**2) if rounds >= enough else self._n
         return self._first(max(wanted, self._proved(labels) + 1))
 
     def pilot(self, labels: Ints, asked: Bools, rounds: float) -> tuple[Ints, float]:
@@ -124,12 +124,13 @@ def believe(
     messages = np.zeros(len(failures.members))
     mended = forecast
     for _ in range(10):
+        sent = messages.copy()
         before = _normalised(mended * possible)
         after = _propagate(before, failures, messages)
         last, mended = mended, forecast
         for groups in (np.zeros_like(bands), bands):
             mended = _rescaled(mended, after, asked, groups)
-        if np.allclose(last, mended, rtol=0.02, atol=0):
+        if np.allclose(last, mended, rtol=0.02, atol=0) and np.allclose(sent, messages, atol=0.05):
             break
     return before, after
 
@@ -161,10 +162,9 @@ def _propagate(chances: Floats, failures: Failures, messages: Floats) -> Floats:
     fits = np.clip(chances[items, claims], TINY, 1 - TINY)
     odds = np.log((1 - fits) / fits) + np.bincount(slot, messages)
     # Overlapping pools take turns and short steps. Updated all at once, they oscillate.
-    sweeps, turns, stride = (20, 12, 0.7) if len(items) < len(slot) else (1, 1, 1.0)
+    sweeps, turns, stride = (5, 12, 0.7) if len(items) < len(slot) else (1, 1, 1.0)
     edges = np.unique(np.arange(turns + 1) * len(failures.sizes) // turns)
     for _ in range(sweeps):
-        last = messages.copy()
         for a, b in pairwise(edges):
             part = slice(cuts[a], cuts[b])
             # As far as its other pools know, a member fits with chance exp(-mass).
@@ -174,8 +174,6 @@ def _propagate(chances: Floats, failures: Failures, messages: Floats) -> Floats:
             step = stride * (-np.log(excused) - messages[part])
             messages[part] += step
             np.add.at(odds, slot[part], step)
-        if np.abs(messages - last).max(initial=0) < 0.03:
-            break
     chances = chances.copy()
     chances[items, claims] *= np.exp(-np.minimum(np.bincount(slot, messages), 50))
     return _normalised(chances)

@@ -92,12 +92,12 @@ def _even_layers(
     size = np.minimum(even, cap)
     alone = np.flatnonzero(size == 1)
     yield alone, np.ones_like(alone)
-    # Each layer halves the suspects, and `needed` leave two per exception. The last rounds go
-    # mostly on proof, so the others share those layers. Fewer are asked now if the count of
-    # exceptions is still a wild guess, or if capped pools clear most items at once.
-    needed = np.log2(size * np.log(2))
-    share = min(1.5 / (rounds - 1.5), 1 / (1 + 3 / chance.sum()))
-    depth = np.maximum(1, np.round(needed * share * size / even)) * (size > 1)
+    # Each layer halves the suspects, so it takes `bits` of them to locate an exception. The last
+    # rounds go mostly on proof, and the others share those layers. Fewer are asked now if the
+    # count of exceptions is still a wild guess, or if capped pools clear most items at once.
+    bits = np.log2(size / np.log(2))
+    wanted = np.minimum(2 * bits / (rounds - 1), (bits - 0.5) / (1 + 3 / chance.sum()))
+    depth = np.maximum(1, np.round(wanted * size / even)) * (size > 1)
     for layer in range(int(depth.max())):
         order = np.flatnonzero(depth > layer)
         # Like risks go together, but loosely when rounds are few, so that the layers differ.

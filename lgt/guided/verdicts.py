@@ -65,7 +65,8 @@ class Verdicts(Evidence):
         if (self.labels != UNKNOWN).all():
             return []
         n = len(self.labels)
-        items, rounds = np.arange(n), rounds_left or np.inf
+        items: Ints = np.arange(n)
+        rounds = rounds_left or np.inf
         if forecast.informed:
             prior = self._forecast(forecast)
             rate = 1 - prior[items, self._guess(prior)].mean()
