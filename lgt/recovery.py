@@ -43,7 +43,8 @@ def recover(
 ) -> Result:
     """Recover the label of every row of `X`, an array or a DataFrame, from pooled queries.
 
-    The `method` defaults to `Guided()`. `progress` is called with each count of newly proved labels.
+    The `method` defaults to `Guided()`. `progress` is called with each count of newly proved
+    labels.
     """
     if not isinstance(oracle, Oracle):
         raise InputError("oracle must be an lgt.Oracle, such as lgt.Oracle.simulated(y)")

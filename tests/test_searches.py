@@ -52,3 +52,10 @@ def test_the_order_of_the_classes_does_not_matter():
         for labels in (y, 3 - y)
     ]
     assert costs[0] == pytest.approx(costs[1], rel=0.02)
+
+
+@pytest.mark.parametrize("p", [0.5, 0.999, 1])
+def test_splitting_takes_few_rounds_where_or_tests_cannot_pool(p):
+    result = run(lgt.Splitting(), p)
+    assert result.queries < 1.001 * N
+    assert result.rounds < 60

@@ -16,8 +16,6 @@ class Forecaster:
     """A `Forecast`: a panel of experts, weighed on labels that they had not yet been fitted to."""
 
     def __init__(self, task: Task, learner: Learner = None, prior: Floats | None = None) -> None:
-        if prior is not None and prior.ndim == 1:
-            prior = np.column_stack([1 - prior, prior])
         self.task, self.learner, self.prior = task, learner, prior
         self.informed = prior is not None
         self._last: tuple[Ints, Floats] | None = None

@@ -76,7 +76,7 @@ def _default_experts(task: Task) -> list[Expert]:
     boosting = HistGradientBoostingClassifier(
         learning_rate=0.2, max_iter=40, max_leaf_nodes=12, l2_regularization=1, early_stopping=False
     )
-    experts = [
+    experts: list[Expert] = [
         Linear(X) if K == 2 and X.shape[1] <= MAX_LINEAR_DIM else Classifier(logistic, X, K, rng),
         Classifier(forest(30), X, K, rng, max_rows=10_000, floor=0.01),
         Classifier(boosting, X, K, rng, patience=0.4),

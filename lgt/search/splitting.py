@@ -73,7 +73,7 @@ class Splitting(YesNoSearch):
             size = int(pool_size(chance))
             # The better the rate is known, the more pools are asked at once. A part-filled pool
             # waits for the items that the others give back.
-            count = max(1, min(int(seen.min()), len(queue) // size))
+            count = max(1, min(int(seen[int(flip)]), len(queue) // size))
             cuts = np.minimum(np.arange(count + 1) * size, len(queue))
             batch = queue[: cuts[-1]]
             pools = Pools(items[batch], cuts, 1 - label if flip else label)

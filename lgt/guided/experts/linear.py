@@ -56,7 +56,8 @@ class VersionSpace:
     """
 
     def __init__(self, D: int) -> None:
-        self.mean, self.cov = np.zeros(D), np.eye(D)
+        self.mean: Floats = np.zeros(D)
+        self.cov: Floats = np.eye(D)
         self.Z, self.tau, self.nu = np.empty((D, 0)), np.empty(0), np.empty(0)
 
     def margins(self, Z: Floats) -> Floats:
