@@ -117,8 +117,8 @@ scenarios:
 
   needed_by_n:
     shown_in: queries_needed
-    data: {concept: [threshold, interval, halfspace, rectangle]}
-    n: [10, 30, 100]
+    data: {concept: [threshold, interval, halfspace]}
+    n: [10, 30, 100, 300]
     trials: 20
     methods: &fewest
       Algorithm 2: {algorithm: nadplhq, oracle: histogram, queries: needed}

@@ -12,8 +12,8 @@ class Look:
 
     colour: int | Literal["black", "grey"] = "black"
     marker: int | None = None
-    line: Literal["solid", "dashed", "dotted", "dashdot", "none"] = "solid"
-    kind: Literal["curve", "cloud", "rings", "vertical", "span"] = "curve"
+    line: str = "solid"  # one of matplotlib's line styles, or "none"
+    kind: Literal["curve", "band", "cloud", "rings", "vertical", "span"] = "curve"
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from lgt_study.spec import Spec, Sweep, between, listed, unknown
 
 MAX_N = 100_000_000
 MAX_TRIALS = 10_000
+MAX_PANELS = 60  # in a scenario's figure
 MAX_RUNS = 1_000_000  # in one scenario
 MAX_ITEMS = 100_000_000_000  # summed over a scenario's runs
 
@@ -102,6 +103,7 @@ class Scenario(Spec):
             raise ValueError(f"trials gives no number for n = {self.n[-1]:,}; add one")
         width = len(self.data) * len(self.oracle) * sum(map(len, self.methods.values()))
         for what, amount, limit in (
+            ("kinds of data and oracle", len(self.data) * len(self.oracle), MAX_PANELS),
             ("runs", width * sum(map(self.trials_at, self.n)), MAX_RUNS),
             ("items over all runs", width * sum(n * self.trials_at(n) for n in self.n), MAX_ITEMS),
         ):

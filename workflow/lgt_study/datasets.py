@@ -65,7 +65,7 @@ class Synthetic(Spec):
     """Random items, labelled by a random member of a class."""
 
     concept: ClassName
-    dim: Annotated[int, between(1, 1_000)] = 1
+    dim: Annotated[int, between(1, 1_000)]  # by default, the concept's
     positives: Annotated[float, between(1e-9, 0.999)] = 0.3
     k: Annotated[int, between(1, 1_000_000)] = 1
     noise: Annotated[float, between(0, 0.5)] = 0.0
@@ -74,18 +74,23 @@ class Synthetic(Spec):
     @model_validator(mode="before")
     @classmethod
     def _usual_dim(cls, raw: Any) -> Any:
-        if isinstance(raw, dict) and str(raw.get("concept")) in CONCEPTS:
-            return {"dim": CONCEPTS[raw["concept"]].dim} | raw
-        return raw
+        if not isinstance(raw, dict):
+            return raw
+        usual = (concept.dim for name, concept in CONCEPTS.items() if name == raw.get("concept"))
+        return {"dim": next(usual, 1)} | raw
 
     @model_validator(mode="after")
     def _fits_concept(self) -> "Synthetic":
         if CONCEPTS[self.concept].dim == 1 != self.dim:
             raise ValueError(f"the {self.concept} concept has one feature; remove dim")
-        unused = "positives" if self.concept == "sparse" else "k"
-        if getattr(self, unused) != Synthetic.model_fields[unused].default:
-            raise ValueError(f"the {self.concept} concept takes no '{unused}'; remove it")
+        if getattr(self, self._unused) != Synthetic.model_fields[self._unused].default:
+            raise ValueError(f"the {self.concept} concept takes no '{self._unused}'; remove it")
         return self
+
+    @property
+    def _unused(self) -> str:
+        """Of the two ways to say how many are positive, the one that this concept ignores."""
+        return "positives" if self.concept == "sparse" else "k"
 
     def check(self, n: int) -> None:
         """Refuse a number of items that this source cannot give."""
@@ -101,9 +106,8 @@ class Synthetic(Spec):
     def columns(self, n: int) -> dict[str, Any]:
         """This source in a table of results, with its class's d and log₂ N."""
         truth = self.hypotheses()
-        unused = "positives" if self.concept == "sparse" else "k"
         return self.model_dump() | {
-            unused: None,
+            self._unused: None,
             "d": truth.vc_dimension(self.dim),
             "log2_N": truth.labellings(n, self.dim).log2,
         }

@@ -12,7 +12,7 @@ Frame = Any  # a pandas DataFrame
 def at_fixed_m(summary: Frame) -> Frame:
     """The cells that were given their number of queries."""
     summary = summary.reindex(columns=summary.columns.union(["m"], sort=False))
-    return summary[summary["m"].map(str).str.match(r"\d")].astype({"m": float})
+    return summary.loc[[str(m)[0].isdigit() for m in summary["m"]]].astype({"m": float})
 
 
 def with_exact_chance(summary: Frame) -> Frame:

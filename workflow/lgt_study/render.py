@@ -17,7 +17,7 @@ from PIL import Image
 from lgt_study import style
 from lgt_study.charts import Axis, Chart, Curve, Panel, number, power_of_ten
 
-LETTER = 0.064  # inches: the usual width of a character
+LETTER = 0.058  # inches: the usual width of a character
 LEGEND_LINE = 0.15  # inches
 
 
@@ -47,12 +47,12 @@ def _figure(chart: Chart) -> Figure:
         first = figure.axes[0] if chart.same_y and i else None
         ax = figure.add_subplot(rows, columns, i + 1, sharey=first)
         entries = _draw(ax, panel)
-        ax.set_title(textwrap.fill(chart.title(i), int((style.WIDTH / columns - 0.3) / LETTER)))
+        ax.set_title(textwrap.fill(chart.title(i), int((style.WIDTH / columns - 0.35) / LETTER)))
         if chart.same_y and i % columns:
             ax.set_ylabel("")
             ax.tick_params(labelleft=False)
         if not chart.own_legends:
-            shared = shared | {label: h for label, h in entries.items() if label not in shared}
+            shared |= entries
         elif entries:
             # Under the panel, a legend can hide no data.
             below = mpl.transforms.offset_copy(ax.transAxes, figure, y=-0.36)
@@ -63,20 +63,27 @@ def _figure(chart: Chart) -> Figure:
         legend_lines.append(_legend(figure, shared, style.WIDTH, {"loc": "outside lower center"}))
     if not chart.panels:
         figure.text(0.5, 0.5, "No scenario has the runs that this figure shows.", ha="center")
-    height = rows * style.PANEL_HEIGHT[columns] + LEGEND_LINE * sum(legend_lines)
+    height = rows * style.PANEL_HEIGHT[columns] * (0.85 if rows > 2 else 1) + LEGEND_LINE * sum(
+        legend_lines
+    )
     figure.set_size_inches(style.WIDTH, height)
     return figure
 
 
 def _legend(owner: Any, entries: dict[str, Any], width: float, place: dict[str, Any]) -> int:
     """Add a legend of as many columns as fit, and return its number of lines."""
-    labels = list(entries)
+    # Measurements, which have markers, come before reference lines.
+    labels = sorted(entries, key=lambda label: not _has_marker(entries[label]))
     for lines in range(1, len(labels) + 1):
         columns = np.array_split([len(label) for label in labels], math.ceil(len(labels) / lines))
-        if sum(0.48 + 0.92 * LETTER * column.max() for column in columns) <= width:
+        if sum(0.48 + LETTER * column.max() for column in columns) <= width:
             break
-    owner.legend(list(entries.values()), labels, ncols=len(columns), **place)
+    owner.legend([entries[label] for label in labels], labels, ncols=len(columns), **place)
     return lines
+
+
+def _has_marker(handle: Any) -> bool:
+    return isinstance(handle, Line2D) and handle.get_marker() != "None"
 
 
 def _draw(ax: Axes, panel: Panel) -> dict[str, Any]:
@@ -105,6 +112,8 @@ def _curve(ax: Axes, curve: Curve) -> Any:
     options: dict[str, Any] = {"color": colour, "marker": marker, "linestyle": look.line}
     if look.kind == "cloud":
         options |= {"markersize": 2.4, "markeredgewidth": 0, "rasterized": True}
+    if look.kind == "band":
+        options |= {"linewidth": 4, "alpha": 0.35}
     if look.kind == "rings":
         options |= {"markersize": 5.5, "markerfacecolor": "none", "markeredgewidth": 0.7}
     if curve.low is not None:

@@ -13,6 +13,8 @@ from lgt.schedules import (
     program_cost,
 )
 
+MAX_BEST_ELL = 64  # the program gains a little more up to hundreds of stages, each a refit
+
 
 def solve(kind: str, n: int, d: int, ell: Any, eps0: float | None) -> dict[str, Any]:
     """The sizes, their cost in the program, and the error that it allows at each stage.
@@ -20,7 +22,7 @@ def solve(kind: str, n: int, d: int, ell: Any, eps0: float | None) -> dict[str, 
     An infeasible closed form has no sizes and no cost.
     """
     if ell == "best":
-        ell = best_ell(n, d, eps0=eps0)
+        ell = best_ell(n, d, eps0=eps0, max_ell=MAX_BEST_ELL)
     schedule: Schedule | None
     if kind == "geometric":
         sizes = geometric_sizes(n, ell, d)

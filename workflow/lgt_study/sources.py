@@ -4,14 +4,14 @@ import ast
 import hashlib
 from collections.abc import Iterable, Iterator
 from functools import cache
+from importlib.resources import files
 from importlib.util import resolve_name
 from pathlib import Path
 
-import lgt
 from lgt_study import ROOT
 
 FOLDERS = {
-    "lgt": Path(lgt.__file__).parent,
+    "lgt": Path(str(files("lgt"))),
     "lgt_study": ROOT / "workflow" / "lgt_study",
     "scripts": ROOT / "scripts",
 }
@@ -63,9 +63,9 @@ def _read(module: str) -> tuple[dict[str, str], set[str]]:
             imported |= {name if _file(name) else parent for name in names}
     skip = UNFOLLOWED.get(module, ())
     top = FOLDERS[module.partition(".")[0]].parent
-    files = [file, *file.parent.glob(f"{file.stem}.typ")]
+    paths = [file, *file.parent.glob(f"{file.stem}.typ")]
     return (
-        {path.relative_to(top).as_posix(): checksum(path) for path in files},
+        {path.relative_to(top).as_posix(): checksum(path) for path in paths},
         {name for name in imported if _file(name) and not name.startswith(skip)},
     )
 
@@ -80,7 +80,7 @@ def sources(modules: Iterable[str]) -> dict[str, str]:
     waiting, seen = set(modules), set()
     while waiting:
         seen.add(module := waiting.pop())
-        files, imported = _read(module)
-        found |= files
+        checksums, imported = _read(module)
+        found |= checksums
         waiting |= imported - seen
     return dict(sorted(found.items()))

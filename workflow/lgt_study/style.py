@@ -3,7 +3,7 @@
 from typing import Any
 
 WIDTH = 6.3  # inches: the text column of the paper and of the supplement
-PANEL_HEIGHT = {1: 2.9, 2: 2.3, 3: 1.95, 4: 1.7}  # by the number of panels in a row
+PANEL_HEIGHT = {1: 2.9, 2: 2.3, 3: 1.95}  # by the number of panels in a row
 PNG_DPI = 140
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well.

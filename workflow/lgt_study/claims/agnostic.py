@@ -151,8 +151,8 @@ CLAIMS = (
         claim="theorem-4",
         printed=EXPONENT,
         corrected="The program's exponent is 2^ℓ/(2^(ℓ+1) − 1).",
-        criterion=f"The exponent fitted over the last three decades of n is within {EXPONENT_SLACK} "
-        "of that, at each ℓ.",
+        criterion="The exponent fitted over the last three decades of n is within "
+        f"{EXPONENT_SLACK} of that, at each ℓ.",
         figure="exponents",
         reads="program",
         where=PROGRAM,

@@ -75,12 +75,17 @@ def span(values: Iterable[float], digits: str = ".2f") -> str:
     return " to ".join(dict.fromkeys(ends))
 
 
-def curves(rows: pd.DataFrame) -> list[pd.DataFrame]:
-    """The groups of rows that differ only in n, in order of n."""
+def _settings(rows: pd.DataFrame) -> list[str]:
+    """The columns that tell one method and kind of data from another."""
     names = ["scenario", "method", "concept", "dim", "k", "positives", "noise", "noise_kind"]
     names += ["oracle", "ell", "sizes", "learner", "search", "model", "eps0"]
-    keys = [name for name in names if name in rows]
-    return [part.sort_values("n") for _, part in rows.groupby(keys, dropna=False, sort=False)]
+    return [name for name in names if name in rows]
+
+
+def curves(rows: pd.DataFrame) -> list[pd.DataFrame]:
+    """The groups of rows that differ only in n, in order of n."""
+    groups = rows.groupby(_settings(rows), dropna=False, sort=False)
+    return [part.sort_values("n") for _, part in groups]
 
 
 def stays_level(rows: pd.DataFrame, ratio: pd.Series, level: float) -> Finding:
@@ -106,6 +111,8 @@ def reliable(rows: pd.DataFrame) -> Finding:
     """Whether every cell decodes with chance 1 − δ."""
     if rows.empty:
         return Finding(None, "no cell has that many queries")
+    # Cells that differ only in m share their data and pools, so only the hardest counts.
+    rows = rows.sort_values("queries", kind="stable").drop_duplicates([*_settings(rows), "n"])
     decoded, trials = (rows["decoded"] * rows["trials"]).round().astype(int), rows["trials"]
     chance_of_so_few = bdtr(decoded, trials, 1 - DELTA)
     pooled = bdtr(trials.sum() - decoded.sum(), trials.sum(), 2 * DELTA) < 0.025

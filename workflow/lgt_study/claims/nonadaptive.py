@@ -40,7 +40,9 @@ def _no_smaller_design(rows: pd.DataFrame) -> Finding:
 
 def _printed_loop(rows: pd.DataFrame) -> Finding:
     right, labellings = rows["value"].sum(), rows["bound"].sum()
-    return Finding(bool(right == labellings), f"{right:.0f} of {labellings:.0f} returned rightly")
+    return Finding(
+        bool(right == labellings), f"{right:.0f} of {labellings:.0f} labellings returned"
+    )
 
 
 def _never_mistaken(rows: pd.DataFrame) -> Finding:
@@ -79,7 +81,9 @@ def _exact_curves(rows: pd.DataFrame) -> Finding:
     p = min(1, 2 * tails.min() * len(rows))
     gap = (rows["decoded"] - rows["chance"]).abs().max()
     holds = False if p < SIGNIFICANCE else bool(trials.sum() >= 500) or None
-    return Finding(holds, f"p = {p:.2g} over {len(rows)} cells; the largest gap is {gap:.3f}")
+    return Finding(
+        holds, f"corrected p = {p:.2g} over {len(rows)} cells; the largest gap is {gap:.3f}"
+    )
 
 
 def _no_efficient_decoder(rows: pd.DataFrame) -> Finding:
@@ -156,7 +160,7 @@ CLAIMS = (
     Claim(
         claim="algorithm-3",
         printed=ALGORITHM_3,
-        criterion=f"On dense labels, from m = d log₂ n up, {RELIABLE}.",
+        criterion=f"On dense labels, at the first m ≥ d log₂ n, {RELIABLE}.",
         figure="unique_by_tests",
         where=f"{TESTS} and oracle == 'or' and concept != 'sparse'",
         judge=_dense_or,
@@ -165,7 +169,7 @@ CLAIMS = (
         claim="algorithm-3",
         printed=ALGORITHM_3,
         corrected="It decodes at most k positives from O(k log n) OR tests of density 1/(k+1).",
-        criterion=f"From m = e (k+1) ln(n/δ) up, {RELIABLE}.",
+        criterion=f"At the first m ≥ e (k+1) ln(n/δ), {RELIABLE}.",
         figure="unique_by_tests",
         where=f"{TESTS} and oracle == 'or' and concept == 'sparse'",
         judge=_sparse_or,
@@ -174,7 +178,7 @@ CLAIMS = (
         claim="algorithm-3",
         printed=ALGORITHM_3,
         corrected="It decodes any class from log₂(N/δ) parity tests.",
-        criterion=f"From that m up, {RELIABLE}.",
+        criterion=f"At the first m that large, {RELIABLE}.",
         figure="unique_by_tests",
         where=f"{TESTS} and oracle == 'parity'",
         judge=_past_log_N,
@@ -202,7 +206,7 @@ CLAIMS = (
         claim="theorem-8",
         printed=THEOREM_8,
         corrected="With log₂(N/δ) counts, it succeeds with chance 1 − δ on any class.",
-        criterion=f"From that m up, {RELIABLE}.",
+        criterion=f"At the first m that large, {RELIABLE}.",
         figure="unique_by_counts",
         where=COUNTS,
         judge=_past_log_N,
@@ -210,8 +214,8 @@ CLAIMS = (
     Claim(
         claim="remark-9",
         printed="O(d) counts determine the labels, but no efficient decoder is known.",
-        criterion="Refuted if, for halfspaces with d > 10 and a polynomial-time decoder, from "
-        f"m = 3 d up, {RELIABLE}.",
+        criterion="Refuted if, for halfspaces with d > 10 and a polynomial-time decoder, at the "
+        f"first m ≥ 3 d, {RELIABLE}.",
         figure="",
         where="algorithm == 'one_round' and noise == 0",
         judge=_no_efficient_decoder,

@@ -108,9 +108,8 @@ def numbers_tex(tables: Tables, shown: Shown, seed: int) -> str:
         r"% \lgtScenarioTable{NAME} gives a scenario's means at its largest n.",
         *(rf"\newcommand{{\lgt{name}}}{{{body}}}" for name, body in macros.items()),
         r"\newcommand{\lgtScenarioTable}[1]{\csname lgt:\detokenize{#1}\endcsname}",
-        *(
-            rf"\expandafter\def\csname lgt:\detokenize{{{name}}}\endcsname{{{_tabular(_scenario(part), 2)}}}"
-            for name, part in tables["summary"].groupby("scenario", sort=False)
-        ),
     ]
+    for name, part in tables["summary"].groupby("scenario", sort=False):
+        table = _tabular(_scenario(part), 2)
+        lines.append(rf"\expandafter\def\csname lgt:\detokenize{{{name}}}\endcsname{{{table}}}")
     return "\n".join(lines) + "\n"

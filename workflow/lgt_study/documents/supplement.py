@@ -34,7 +34,7 @@ def contents(seed: int, figures: list[dict[str, str]], claims_csv: str) -> Conte
 
 def typeset(document: Contents, figure_files: list[str]) -> bytes:
     """The PDF. All text reaches Typst as data, so none of it is read as markup."""
-    return typst.compile(
+    return typst.compile(  # type: ignore[type-var]
         Path(__file__).with_suffix(".typ").read_bytes(),
         root=".",
         ignore_system_fonts=True,
@@ -52,7 +52,7 @@ def gallery(document: Contents) -> str:
     blocks = [
         f"# {document['title']}",
         "The workflow writes this folder. The same text is typeset in "
-        "[supplement.pdf](supplement.pdf), and [numbers.tex](numbers.tex) has the numbers to quote.",
+        "[supplement.pdf](supplement.pdf), and [numbers.tex](numbers.tex) has numbers to quote.",
         "## Set-up",
         *(f"**{topic}.** {_maths(text)}" for topic, text in document["setup"].items()),
     ]

@@ -16,8 +16,8 @@ from lgt_study.figures.base import (
 )
 
 KINDS = {
-    "flips": "random flips",
-    "boundary": "flips at the boundary",
+    "flips": "flips",
+    "boundary": "at the boundary",
     "outside": "outside the class",
 }
 
@@ -55,18 +55,20 @@ def chart(tables: Tables) -> Chart:
             if x == "n":
                 title = f"{title}, {phrase('noise', rows['noise'].iloc[0])}"
                 curves += _crossovers(rows) if "sizes" in rows else []
-            panels.append(Panel(title.removeprefix("random "), AXES[x], QUERIES, curves))
-    return Chart(panels, columns=3, same_y=True)
+            else:
+                title = f"{title}, {phrase('n', rows['n'].max())}"
+            panels.append(Panel(title, AXES[x], QUERIES, curves))
+    return Chart(panels, columns=3)
 
 
 FIGURE = Figure(
     "The agnostic case",
-    "Top: queries against n when a share ε₀ of the labels is flipped at random. The cost bends "
-    "towards the line n H(ε₀), the floor for yes/no answers, which counts may pass. Vertical lines "
-    "mark the crossover ε₀^(−3) of Theorem 4 and its correction, where they are in range. The "
-    "agnostic schedule is told ε₀; the geometric one is not. When ε₀ ln n nears 1, the program "
-    "gives up learning although it still pays, and the geometric schedule wins. Bottom: queries "
-    "against ε₀ for three kinds of noise. The floor binds only for random flips: the other two "
-    "kinds have structure, which Algorithm 1 does little to exploit.",
+    "Algorithm 1 with ℓ = 2. Top: a share ε₀ of the labels is flipped at random, and the cost "
+    "bends towards n H(ε₀), the floor for yes/no answers. Vertical lines mark Theorem 4's "
+    "crossover ε₀^(−3) and its correction, where they are in range. The agnostic schedule is told "
+    "ε₀, yet it loses to the geometric one, which is not: the program expects slow learning, so "
+    "its first segment is large, and it gives up learning once ε₀ ln n nears 1. Bottom: three "
+    "kinds of noise cost about the same, since Algorithm 1 pays for a mistake wherever it lies. "
+    "The floor binds only for random flips.",
     chart,
 )

@@ -49,6 +49,8 @@ _PHRASES = {
 
 
 def phrase(name: str, value: Any) -> str:
+    if (name, value) == ("oracle", "or"):
+        value = "OR"
     if name == "positives":
         return f"{100 * value:g}% positive"
     return _PHRASES.get(name, f"{name} = {{}}").format(number(value))
@@ -86,7 +88,7 @@ def variants(frame: Frame, *along: str) -> Iterator[tuple[str, Frame]]:
 
 def is_swept(frame: Frame, name: str) -> bool:
     """Whether a numeric column varies while all else stays the same."""
-    if name not in frame or not frame[name].dropna().map(str).str.match(r"\d").all():
+    if name not in frame or any(str(value)[0].isalpha() for value in frame[name].dropna()):
         return False
     return any(rows[name].nunique() > 1 for _, rows in variants(frame, name))
 

@@ -5,7 +5,10 @@ from lgt_study.charts import Axis, Chart, Curve, Look, Panel, number
 from lgt_study.figures.base import AXES, Figure, Frame, Looks, Tables, computed, measured, split
 
 ORACLES = {"histogram": "counts", "parity": "parity"}
-CONVERSES = {"printed": ("converse, as printed", "dotted"), "corrected": ("corrected", "dashed")}
+CONVERSES = {
+    "printed": ("converse, as printed", "dotted"),
+    "corrected": ("converse, corrected", "dashed"),
+}
 
 
 def _with_converses(rows: Frame) -> Frame:
@@ -55,8 +58,8 @@ FIGURE = Figure(
     "The fewest random pools after which the decoding is unique, against n (top) and, for k = d "
     "positives, against d (bottom). Dotted lines are the converses of Corollary 7 and Theorem 6 as "
     "their proofs give them, with (en/d)^d in place of N; dashed lines are the corrected ones, "
-    "log N / log(n+1) and log₂ N. For rectangles, N is Sauer's upper bound, so that line is too "
-    "high. Counts of geometric classes need hardly more queries as n grows, while parities follow "
+    "log N / log(n+1) and log₂ N. "
+    "Counts of geometric classes need hardly more queries as n grows, while parities follow "
     "log₂ N. Right: the labellings that the exhaustive search rules out, about n^d of them.",
     chart,
 )

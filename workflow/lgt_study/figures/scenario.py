@@ -24,7 +24,9 @@ def chart(tables: Tables) -> Chart:
     if x is None:
         panels = [_side_by_side(title, rows, looks) for title, rows in facets(summary)]
         return Chart(panels, columns=1)
-    panels = [_sweep(title, rows, x, looks) for title, rows in facets(summary, x)]
+    # Methods that each bring their own oracle belong side by side.
+    own = ["oracle"] if summary.groupby("method")["oracle"].nunique().max() == 1 else []
+    panels = [_sweep(title, rows, x, looks) for title, rows in facets(summary, x, *own)]
     return Chart(panels, columns=2 if len(panels) in (2, 4) else 3, same_y=True)
 
 
@@ -35,6 +37,7 @@ def _sweep(title: str, rows: Frame, x: str, looks: Looks) -> Panel:
     level = without.loc[without.index.repeat(len(steps))].assign(**{x: steps * len(without)})
     axis = replace(AXES[x], scale="linear") if 0 in steps else AXES[x]
     if x == "m":
+        # An adaptive method has decoded everything once m reaches its mean number of queries.
         level = level[level["m"] >= level["queries"]]
         curves = [
             measured(label, looks(label), part, x, "decoded")

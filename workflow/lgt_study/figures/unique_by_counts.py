@@ -12,7 +12,7 @@ def chart(tables: Tables) -> Chart:
     for title, rows in facets(summary, "n"):
         drawn = panel(title, rows, looks)
         exact = [
-            computed("exact", Look("grey"), part, "m", "chance")
+            computed("exact chance", Look("grey", kind="band"), part, "m", "chance")
             for _, part in with_exact_chance(rows).groupby("n")
         ]
         panels.append(replace(drawn, curves=[*exact, *drawn.curves]))
@@ -24,7 +24,7 @@ FIGURE = Figure(
     "The share of trials in which exactly one labelling of the class matches m random counts. "
     "Theorem 8 says that the share at m = d tends to 1 as n grows. It does not: the curves of the "
     "geometric classes hardly move with n, and those of sparse labels move right. Dotted lines "
-    "mark log₂ N in each curve's colour; geometric classes need no more queries as it grows. Grey "
-    "lines are the exact chances, (1 − 2^(−m))² for thresholds and (1 − 2^(−m))^n for one positive.",
+    "mark log₂ N in each curve's colour (an upper bound for rectangles). Grey bands are the exact "
+    "chances: (1 − 2^(−m))² for thresholds, and (1 − 2^(−m))^n for one positive.",
     chart,
 )

@@ -1,18 +1,22 @@
 from lgt_study.charts import Chart
-from lgt_study.figures.base import Figure, Looks, Tables, facets
+from lgt_study.figures.base import Figure, Frame, Looks, Tables, facets, phrase
 from lgt_study.figures.uniqueness import panel
 from lgt_study.fits import at_fixed_m
+
+
+def _size(rows: Frame) -> str:
+    return f", {phrase('n', rows['n'].iloc[0])}" if rows["n"].nunique() == 1 else ""
 
 
 def chart(tables: Tables) -> Chart:
     summary = at_fixed_m(tables["summary"]).query("oracle in ('or', 'parity')")
     looks = Looks()
     panels = [
-        panel(f"{oracle}: {title}", rows, looks)
+        panel(f"{phrase('oracle', oracle)}, {title}{_size(rows)}", rows, looks)
         for oracle, under in summary.groupby("oracle")
         for title, rows in facets(under, "n")
     ]
-    return Chart(panels, columns=3, same_y=True)
+    return Chart(panels, same_y=True)
 
 
 FIGURE = Figure(

@@ -53,9 +53,9 @@ def fewest_pools(labellings: Ints, kind: Kind) -> int:
     )
 
 
-def printed_loop(labellings: Ints, Q: Ints, y: Ints) -> Ints | None:
+def printed_loop(labellings: Ints, Q: Ints, y: Ints) -> Any:
     """Lines 2 to 9 of Algorithm 2, to the letter."""
-    z, z_tilde, h, candidates = Q @ y, np.zeros(len(Q)), None, iter(labellings)
+    z, z_tilde, h, candidates = Q @ y, 0 * (Q @ y), None, iter(labellings)
     while (z_tilde != z).any():
         h = next(candidates)
         z_tilde = Q @ y

@@ -1,0 +1,142 @@
+"""Data, trials, summaries and charts, without Snakemake."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from lgt_study.algorithms import ALGORITHMS, parse
+from lgt_study.algorithms.base import Cell
+from lgt_study.datasets import CONCEPTS, Synthetic
+from lgt_study.figures import scenario
+from lgt_study.render import render
+from lgt_study.schedules import solve
+from lgt_study.sources import FOLDERS, sources
+from lgt_study.summaries import summarise
+from lgt_study.theory import counterexamples
+from lgt_study.trials import run
+from scipy import stats
+
+
+def trials_of(methods, data, sizes, oracle="verify", count=3):
+    """The trials table of methods given as {name: [options, …]}."""
+    datasets = [{"data": data, "n": n, "seeds": range(count)} for n in sizes]
+    entries, schedules = [], {}
+    for position, n in enumerate(sizes):
+        for name, variants in methods.items():
+            for options in variants:
+                if request := parse(options).schedule(Cell(Synthetic(**data), n, oracle)):
+                    schedules[str(len(entries))] = solve(**request)
+                swept = " ".join(key for key in options if options[key] != variants[0][key])
+                names = {"method": name, "swept": swept or np.nan, "options": options}
+                entries.append({"cell": len(entries), "set": position, "oracle": oracle, **names})
+    rows = [row for row, _ in run("test", entries, datasets, schedules)]
+    return pd.DataFrame(rows).replace({None: np.nan}).infer_objects()
+
+
+@pytest.mark.parametrize("concept", CONCEPTS)
+def test_clean_labels_are_in_the_class_and_have_their_share(concept):
+    data = Synthetic(concept=concept, **({"k": 7} if concept == "sparse" else {"positives": 0.07}))
+    X, y, _ = data.sample(100, seed=0)
+    assert y.sum() == 7
+    assert (data.hypotheses().erm(X, y)(X) == y).all()
+
+
+@pytest.mark.parametrize("kind", ["flips", "boundary", "outside"])
+def test_noise_has_its_rate_and_its_place(kind):
+    X, clean, _ = Synthetic(concept="threshold").sample(50_000, seed=1)
+    data = Synthetic(concept="threshold", noise=0.05, noise_kind=kind)
+    y = data.sample(50_000, seed=1).y
+    wrong = X[y != clean, 0]
+    assert len(wrong) / len(y) == pytest.approx(0.05, abs=0.003)
+    place = {"flips": (0, 1), "boundary": (0.625, 0.775), "outside": (0, 0.05)}[kind]
+    assert (wrong.min(), wrong.max()) == pytest.approx(place, abs=0.01)
+    assert np.mean(data.hypotheses().erm(X, y)(X) != y) == pytest.approx(0.05, abs=0.003)
+
+
+def test_algorithm_1_runs_on_the_sizes_that_it_is_given():
+    data = Synthetic(concept="threshold")
+    cell = Cell(data, 100, "verify", {"sizes": [13, 87], "errors": [1, 0.5]})
+    outcome = parse({"algorithm": "adplgt", "ell": 1}).trial(cell, data.sample(100, 0))
+    assert [stage["size"] for stage in outcome.stages] == [13, 87]
+    assert sum(stage["queries"] for stage in outcome.stages) == outcome.queries
+
+
+def test_needed_is_the_first_m_that_decodes():
+    data = Synthetic(concept="interval")
+    for seed in range(10):
+        cell, sample = Cell(data, 40, "parity"), data.sample(40, seed)
+
+        def outcome(m, cell=cell, sample=sample):
+            return parse({"algorithm": "nadplgt", "queries": m}).trial(cell, sample)
+
+        first = next(m for m in range(1, 99) if outcome(m).status == "unique")
+        assert outcome("needed").queries == first
+
+
+def test_failed_trials_stay_in_the_summary_and_intervals_match_scipy():
+    methods = {"a": [{"algorithm": "nadplhq", "queries": 2}]}
+    trials = trials_of(methods, {"concept": "threshold"}, [30], "histogram", count=40)
+    (cell,) = summarise(trials).itertuples()
+    unique = int((trials["status"] == "unique").sum())
+    assert 0 < unique < trials["exact"].sum()
+    assert (cell.trials, cell.decoded) == (40, unique / 40)
+    exact = stats.binomtest(unique, 40).proportion_ci()
+    assert (cell.decoded_low, cell.decoded_high) == pytest.approx(exact)
+
+    trials = trials_of({"a": [{"algorithm": "splitting"}]}, {"concept": "threshold"}, [300])
+    (cell,) = summarise(trials).itertuples()
+    student = stats.ttest_1samp(trials["queries"], 0).confidence_interval()
+    assert (cell.queries_low, cell.queries_high) == pytest.approx(student)
+
+
+ONE_BY_ONE = {"one by one": [{"algorithm": "individual"}]}
+
+
+@pytest.mark.parametrize(
+    ("variants", "sizes", "axis", "points"),
+    [
+        ([{"ell": 2}], [200], "method", 2),
+        ([{"ell": 2}], [20, 200], "items n", 4),
+        ([{"ell": 1}, {"ell": 2}], [200], "hypotheses learnt ℓ", 4),
+        ([{"ell": 1}, {"ell": "best"}], [200], "method", 3),
+        ([{"ell": 4, "sizes": "closed form"}], [20, 200], "items n", 2),  # never feasible
+    ],
+)
+def test_any_scenario_gets_a_chart(variants, sizes, axis, points):
+    methods = {"ours": [{"algorithm": "adplgt"} | options for options in variants]} | ONE_BY_ONE
+    chart = scenario.chart(
+        {"summary": summarise(trials_of(methods, {"concept": "interval"}, sizes))}
+    )
+    assert [row["x_axis"] for row in chart.rows()] == [axis] * points
+    assert render(chart)["pdf"].startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_a_trial_runs_no_code_outside_its_digest(name):
+    module = ALGORITHMS[name].__module__
+    data = {"concept": "sparse" if name in ("comp", "dd") else "halfspace"}
+    oracle = "or" if name in ("comp", "dd", "nadplgt") else "histogram"
+    methods, called = {"a": [{"algorithm": name}]}, set()
+    trials_of(methods, data, [60], oracle, count=1)  # so that no import runs below
+    sys.setprofile(lambda frame, event, arg: called.add(frame.f_code.co_filename))
+    try:
+        trials_of(methods, data, [60], oracle, count=1)
+    finally:
+        sys.setprofile(None)
+    ours = {
+        Path(file).relative_to(folder.parent).as_posix()
+        for file in called
+        for folder in FOLDERS.values()
+        if Path(file).is_relative_to(folder)
+    }
+    assert "lgt/oracle.py" in ours
+    assert ours <= sources(["scripts.trials", "scripts.schedule", module]).keys()
+
+
+def test_counterexamples_match_known_values():
+    table = pd.DataFrame(counterexamples.rows(0)).set_index("example")
+    assert table.loc["coins", "value"].tolist() == [3, 39, 252, 1879]  # OEIS A000788
+    assert table.loc["smallest or", "value"].tolist()[0] == 4  # thresholds need n tests
+    assert counterexamples.fewest_adaptive_or_tests(np.eye(8, dtype=int)) == 3  # binary search
