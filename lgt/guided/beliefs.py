@@ -163,6 +163,8 @@ def _propagate(chances: Floats, failures: Failures, messages: Floats) -> Floats:
     odds = np.log((1 - fits) / fits) + np.bincount(slot, messages)
     # Overlapping pools take turns and short steps. Updated all at once, they oscillate.
     sweeps, turns, stride = (5, 12, 0.7) if len(items) < len(slot) else (1, 1, 1.0)
+    # Planning time stays bounded even when a wrong prior has made nearly every pool fail.
+    sweeps = min(sweeps, 1 + 700_000 // (len(slot) + 1))
     edges = np.unique(np.arange(turns + 1) * len(failures.sizes) // turns)
     for _ in range(sweeps):
         for a, b in pairwise(edges):

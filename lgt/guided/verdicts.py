@@ -51,9 +51,7 @@ class Verdicts(Evidence):
         """Each item's chances, given all the answers."""
         if (self.labels != UNKNOWN).all():
             return self._possible.astype(float)
-        return believe(self._forecast(forecast), self._possible, self._asked, self._open.minimal())[
-            1
-        ]
+        return self._believe(forecast, self._open.minimal())[1]
 
     def next_round(
         self,
@@ -78,11 +76,14 @@ class Verdicts(Evidence):
             groups = last_round(items, self._possible)
         else:
             failures = self._open.minimal()
-            before, after = believe(self._forecast(forecast), self._possible, self._asked, failures)
+            before, after = self._believe(forecast, failures)
             guess = self._guess(after)
             guess[failures.members] = failures.spread(failures.claims)
             groups = early_round(items, guess, before, after, failures, max_pool or n, rounds, rng)
         return [pools for pools in groups if len(pools)]
+
+    def _believe(self, forecast: Forecast, failures: Failures) -> tuple[Floats, Floats]:
+        return believe(self._forecast(forecast), self._possible, self._asked, failures)
 
     def _guess(self, chances: Floats) -> Ints:
         """The label to pool each item under."""
