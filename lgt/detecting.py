@@ -57,7 +57,7 @@ class DetectingMatrix:
         return self._signed_sums(sums)[0, 1:]
 
     def decode(self, answers: Ints, sizes: Ints, low: Ints, high: Ints) -> Ints:
-        """Each block's counts, from pools × K answers and the blocks × K bounds it was built for."""
+        """Each block's counts, from pools × K answers and blocks × K bounds on those counts."""
         sums = self._signed_sums(np.pad(answers.T.astype(np.int64), [(0, 0), (1, 0)]))
         counts = np.array(low, dtype=np.int64)
         for groups in self._batches(answers.shape[1]):
@@ -117,7 +117,7 @@ class DetectingMatrix:
         ranks = np.arange(2 ** (level - 1))
         steps = np.zeros((len(ranks), K, len(groups)), dtype=np.int64)
         owners = np.repeat(np.arange(len(groups)), self.loads[groups])
-        np.add.at(steps, (self.weights[self._blocks(groups)] - 1, slice(None), owners), counts)
+        np.add.at(steps.swapaxes(1, 2), (self.weights[self._blocks(groups)] - 1, owners), counts)
         # Row t of `share` is for the t-th submask of each group, whose column is `columns[t]`.
         share = np.zeros((2**level, K, len(groups)), dtype=np.int64)
         share[2 * ranks + 1 - np.bitwise_count(ranks) % 2] = steps[::-1].cumsum(axis=0)[::-1]

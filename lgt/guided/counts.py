@@ -13,13 +13,12 @@ from lgt.one_round.method import MAX_DIM, Survey
 from lgt.queries import Kind, Plan, Pools, Round
 from lgt.search.blocks import Blocks, cut, fan_out
 
-FIRST = 64  # items in the first stage
-GROWTH = 12  # of the labels known, from one stage to the next
-SKILL = 0.1  # a forecast that saves less than this share of the labels' entropy is of no use yet
-PROBE = 0.015  # the share of the items that is spent on finding out whether it ever will be
+FIRST = 32  # items in the first stage
+GROWTH = 8, 4  # of the labels known from one stage to the next, with no skill and with perfect
+PROBE = 0.015  # the share of the items that is spent on finding out whether the forecast helps
 RESERVE = 8  # rounds kept for the last stage, under a cap
-BLIND = 0.02  # the share of exceptions planned for under a cap, before any label is known
-BAND = 0.15
+STAGE = 4  # rounds without which a further stage does not pay
+BLIND = 0.05  # the share of exceptions planned for under a cap, before any label is known
 
 
 class Counts(Evidence):
@@ -56,7 +55,7 @@ class Counts(Evidence):
         rounds_left: int | None,
     ) -> Round:
         rounds = rounds_left or math.inf
-        fresh = np.flatnonzero(self.blocks.home == self.K)
+        fresh = np.flatnonzero(self.blocks.home == self.K)  # not counted yet
         asked = []
         if len(self.blocks.items):
             own = max(1, rounds - RESERVE) if len(fresh) else rounds
@@ -78,25 +77,28 @@ class Counts(Evidence):
     ) -> Pools:
         """The first counts of a new stage, which takes the first of the shuffled `fresh` items."""
         known = len(self.labels) - len(fresh)
-        blind = rounds == 1 or not (known or forecast.informed)
-        chances = None if blind else forecast(self.sample)
-        stage = fresh[: _stage_size(known, len(fresh), chances, rounds)]
-        if len(stage) < len(fresh):
-            rounds = max(1, rounds - RESERVE)
-        if chances is None:
+        if rounds == 1 or not (known or forecast.informed):
+            # If the rounds allow only one stage to learn from, it is a larger one.
+            first = FIRST if rounds > RESERVE + STAGE else int(3 * len(fresh) ** 0.5)
+            stage = fresh[:first] if rounds > 2 else fresh
             doubt, side = np.full(len(stage), BLIND), np.zeros(len(stage), dtype=int)
         else:
-            doubt = _doubt(chances[stage])
-            side = 2 * chances[stage].argmax(axis=1) + (doubt > BAND)
+            chances = forecast(self.sample)
+            # A prior needs a probe to calibrate it, but has little more to learn.
+            skill = 0 if forecast.informed else _skill(chances)
+            stage = fresh[: _stage_size(known, len(fresh), skill, rounds)]
+            doubt, side = _doubt(chances[stage]), chances[stage].argmax(axis=1)
             order = np.lexsort([doubt, side])
             stage, doubt, side = stage[order], doubt[order], side[order]
+        if len(stage) < len(fresh):
+            rounds = max(1, rounds - RESERVE)
         sizes = np.unique(side, return_counts=True)[1]
         cuts = cuts_of(sizes)
-        if rounds < math.inf:
+        if rounds < math.inf:  # no round to spare for counting each side whole
             parts = fan_out(sizes, np.add.reduceat(doubt, cuts[:-1]), rounds)
-            cuts = cut(cuts, parts, doubt ** (1 - 1 / rounds))
+            cuts = cut(cuts, parts, doubt, rounds)
         if max_pool is not None:
-            cuts = cut(cuts, -(-np.diff(cuts) // max_pool), None)
+            cuts = cut(cuts, -(-np.diff(cuts) // max_pool))
         return self.blocks.count(stage, cuts[:-1], cuts[1:], max_pool)
 
 
@@ -105,21 +107,30 @@ def _doubt(chances: Floats) -> Floats:
     return np.maximum(1 - chances.max(axis=1), 1e-9)
 
 
-def _stage_size(known: int, fresh: int, chances: Floats | None, rounds: float) -> int:
+def _skill(chances: Floats) -> float:
+    """The share of the labels' entropy that the chances claim to remove."""
     from scipy.special import entr
 
+    return 1 - entr(chances).sum(axis=1).mean() / (entr(chances.mean(axis=0)).sum() + 1e-12)
+
+
+def _stage_size(known: int, fresh: int, skill: float, rounds: float) -> int:
+    """How many of the fresh items the next stage takes.
+
+    A larger matrix reads more from each query, so every stage but the last is a cost, and only a
+    skilful forecast earns it back. Stages grow by an even factor up to the probe's share, and
+    past it only as far as the skill warrants.
+    """
     n = known + fresh
-    if rounds < (3 if chances is None else RESERVE + 4):
+    growth = np.interp(skill, [0, 1], GROWTH)
+    start = max(known, FIRST / growth)
+    stages = min(round(math.log(n / start, growth)), 1 + (rounds - RESERVE) / STAGE)
+    if stages < 2:
         return fresh
-    if chances is None:
-        return FIRST if rounds >= RESERVE + 5 else int(3 * n**0.5)
-    if entr(chances).sum(axis=1).mean() > (1 - SKILL) * entr(chances.mean(axis=0)).sum():
-        if 2 * known > PROBE * n:
-            return fresh
-        return min(max(FIRST, GROWTH * known), math.ceil(PROBE * n) - known)
-    known = max(known, FIRST)
-    stages = max(1, round(math.log(n / known, GROWTH)))
-    return fresh if stages == 1 else round(known * (n / known) ** (1 / stages)) - known
+    even = start * (n / start) ** (1 / stages)
+    probe = PROBE * n if PROBE * n < 3 * even else even
+    target = max(probe, min(even, n * skill**3))
+    return fresh if target < min(even, 3 * start) else round(target) - known
 
 
 def open_with_one_round(task: Task, evidence: Evidence) -> Plan[None]:
@@ -129,10 +140,10 @@ def open_with_one_round(task: Task, evidence: Evidence) -> Plan[None]:
     halfspace fits the counts, the evidence is left as it was.
     """
     d = task.X.shape[1] + 1
-    if d > MAX_DIM or task.n < 20 * d:
+    if d > MAX_DIM // 2 or task.n < 20 * d:  # slow to decode, or no cheaper than the search
         return
     survey = Survey(task.X, task.rng)
-    for queries in (2 * d, 3 * d):
+    for queries in (2 * d, 3 * d):  # the first try nearly always decodes
         yield from survey.ask(queries)
         labels, _ = survey.decode()
         if labels is not None:

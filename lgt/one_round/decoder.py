@@ -31,7 +31,7 @@ class Membership:
         return np.flatnonzero(self.masks[pool])
 
     def apply(self, values: Ints) -> Ints:
-        if values.max() <= 1:
+        if values.max() <= 1:  # no repeated rows: count, without multiplying
             ones = values > 0
             return np.array([np.count_nonzero(mask & ones) for mask in self.masks])
         return np.array([values @ mask for mask in self.masks])
@@ -44,7 +44,10 @@ class Membership:
 def decode(
     V: Floats, weights: Ints, pools: Membership, counts: Ints, rng: np.random.Generator
 ) -> tuple[Bools | None, int]:
-    """Labels for the unit columns of V that give `counts`, or None; and the steps taken."""
+    """Labels for the unit columns of V that give `counts`, or None; and the steps taken.
+
+    Each column stands for `weights` items. The first pool holds them all.
+    """
     from scipy.special import ndtr
 
     d, n = V.shape
@@ -55,7 +58,7 @@ def decode(
     while step < min(deadline, STEPS):
         # Only w's direction matters, so the belief has no spread along w itself.
         across = np.eye(d) - np.outer(w, w)
-        root = np.linalg.solve(np.linalg.cholesky(precision), across)
+        root = np.linalg.solve(np.linalg.cholesky(precision), across)  # of the covariance
         score, spread = _scores(V, w, root)
         labels = score > 0
         residual = counts - pools.apply(weights * labels)
@@ -99,6 +102,11 @@ def pieces(n: int) -> list[slice]:
     return [slice(i, i + 4096) for i in range(0, n, 4096)]
 
 
+def lengths(V: Floats) -> Floats:
+    """The length of each column, kept above zero."""
+    return np.sqrt(np.einsum("ij,ij->j", V, V)) + 1e-12
+
+
 def _scores(V: Floats, w: Floats, root: Floats) -> tuple[Floats, Floats]:
     """Each margin in units of its standard deviation, and that deviation: |root @ v|."""
     margin = w @ V
@@ -107,8 +115,7 @@ def _scores(V: Floats, w: Floats, root: Floats) -> tuple[Floats, Floats]:
     spread = np.full(len(margin), bound)
     close = np.flatnonzero(abs(margin) < 8 * bound)
     for piece in pieces(len(close)):
-        moves = root @ V.take(close[piece], axis=1)
-        spread[close[piece]] = np.sqrt(np.einsum("ij,ij->j", moves, moves)) + 1e-12
+        spread[close[piece]] = lengths(root @ V.take(close[piece], axis=1))
     return margin / spread, spread
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from lgt.arrays import Bools, Floats, Ints
 from lgt.errors import InputError, NoMatch, require_whole
 from lgt.method import Method, Recovery, Task
-from lgt.one_round.decoder import Membership, decode, pieces
+from lgt.one_round.decoder import Membership, decode, lengths, pieces
 from lgt.queries import Kind, Plan, Pools
 
 MAX_DIM = 200
@@ -99,8 +99,8 @@ class Survey:
 def _spread_out(X: Floats, rows: Ints) -> Floats:
     """The points (1, x) of these rows as unit columns, spread evenly over the space they span.
 
-    Neither a linear map nor a point's own length changes which labellings are halfspaces. Taking
-    the two in turn (Forster's transform) tames scales, skew, outliers and dependent columns.
+    Neither a linear map nor a point's own length changes which labellings are halfspaces. The one
+    undoes scales and dependent columns, and the other outliers.
     """
     stride = 1 + len(rows) // SAMPLE
     centre = np.median(X[rows[::stride]], axis=0)
@@ -110,23 +110,21 @@ def _spread_out(X: Floats, rows: Ints) -> Floats:
     for feature in V[1:]:
         offsets = abs(feature[::stride] if feature[::stride].any() else feature)
         feature /= np.median(offsets[offsets > 0]) if offsets.any() else 1
-    # The first map sees every point, so that a direction which few of them use is kept.
-    total = _whitening(_normalise(V))
-    for _ in range(8):
-        total = _whitening(_normalise(total @ V[:, ::stride]), ridge=1) @ total
+    V /= lengths(V)
+    # Whitening alone would stretch a rare indicator until its few points all looked alike.
+    # Such a direction has a large fourth moment, and whitening by that takes the stretch back.
+    white = _whitening(V @ V.T)
+    whitened = (white @ V[:, piece] for piece in pieces(len(rows)))
+    both = _whitening(np.sum([(U * lengths(U) ** 2) @ U.T for U in whitened], axis=0)) @ white
     for piece in pieces(len(rows)):
-        V[: len(total), piece] = _normalise(total @ V[:, piece])
-    return V[: len(total)]
+        U = both @ V[:, piece]
+        V[: len(U), piece] = U / lengths(U)
+    return V[: len(both)]
 
 
-def _normalise(V: Floats) -> Floats:
-    V /= np.sqrt(np.einsum("ij,ij->j", V, V)) + 1e-300
-    return V
-
-
-def _whitening(V: Floats, ridge: float = 0) -> Floats:
-    """A map that gives the columns equal spread in every direction where they have any."""
-    spread, axes = np.linalg.eigh(V @ V.T + ridge * np.eye(len(V)))
+def _whitening(moment: Floats) -> Floats:
+    """A map that makes this matrix of moments a multiple of the identity, and drops its kernel."""
+    spread, axes = np.linalg.eigh(moment)
     used = spread > 1e-14 * spread[-1]
     return (axes[:, used] / np.sqrt(spread[used] / spread[-1])).T
 

@@ -11,9 +11,11 @@ from lgt.errors import Contradiction
 from lgt.queries import Pools
 
 # Once its second class has this share, a block's items are cheaper to read singly than by halves.
-DENSE = 0.2
+DENSE = 0.19
 # Counts much above this are too wide to share a pool, so halving down to it only wastes rounds.
 FEW = 16
+
+MISFIT = "these counts do not fit the earlier counts of the same items"
 
 
 class Blocks:
@@ -50,7 +52,7 @@ class Blocks:
         second, first = np.sort(self.counts, axis=1)[:, -2:].T
         parts = np.maximum(2, fan_out(sizes, sizes - first, rounds))
         parts = np.where(second > DENSE * sizes + 2, sizes, parts)
-        edges = cut(cuts, parts, None if chance is None else chance ** (1 - 1 / rounds))
+        edges = cut(cuts, parts, chance, rounds)
         # A block's last part is what the others leave.
         asked = ~np.isin(edges[1:], cuts)
         return self.count(self.items, edges[:-1][asked], edges[1:][asked], max_pool)
@@ -66,7 +68,7 @@ class Blocks:
         np.subtract.at(rest, parents[parents >= 0], answers[parents >= 0])
         possible = ((answers >= low) & (answers <= high)).all() and (rest >= 0).all()
         if not possible or (answers.sum(axis=1) != sizes).any():
-            raise Contradiction("these counts do not fit the earlier counts of the same items")
+            raise Contradiction(MISFIT)
 
         self.home[pools.items] = self.K
         items = np.concatenate([self.items[self.home[self.items] > self.K], pools.items])
@@ -91,17 +93,22 @@ def fan_out(sizes: Ints, exceptions: Ints | Floats, rounds: float) -> Ints:
     """How many parts to cut blocks into, to reach single items in `rounds` like steps."""
     if rounds == 1:
         return sizes
-    pieces = np.maximum(1, exceptions / FEW)
+    pieces = np.maximum(1, exceptions / min(FEW, 2 * rounds))
     return np.rint(pieces * (sizes / pieces) ** (1 / rounds)).astype(np.intp)
 
 
-def cut(cuts: Ints, parts: Ints, mass: Floats | None) -> Ints:
-    """`cuts` and further edges, which divide run b into about `parts[b]` parts of equal mass."""
+def cut(cuts: Ints, parts: Ints, chance: Floats | None = None, rounds: float = math.inf) -> Ints:
+    """`cuts` and further edges, which divide run b into about `parts[b]` parts.
+
+    The parts are equally likely to hold an exception, if each item's `chance` of being one is
+    given. The fewer `rounds` are left, the more a long part costs, so the more they even out.
+    """
     run = np.repeat(np.arange(len(parts)), parts - 1)
     j = spans(np.ones_like(parts), parts)
     lo, hi = cuts[run], cuts[run + 1]
     edges = lo + (hi - lo) * j // parts[run]
-    if mass is not None:
+    if chance is not None:
+        mass = chance ** (1 - 1 / rounds)
         total = np.append(0, np.cumsum(mass))
         even = total[lo] + (total[hi] - total[lo]) * j / parts[run]
         by_mass = np.clip(np.searchsorted(total[1:] - mass / 2, even), lo + 1, hi - 1)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lgt.arrays import Ints, spans
+from lgt.errors import Contradiction
 from lgt.method import Task
 from lgt.queries import Kind, Plan, Pools
 from lgt.search.base import Search
-from lgt.search.blocks import Blocks
+from lgt.search.blocks import MISFIT, Blocks
 
 
 class CountSearch(Search):
@@ -39,6 +40,8 @@ class Halving(CountSearch):
                 return labels
             mid = (lo + hi) // 2
             (left,) = yield [Pools.between(items, lo, mid)]
+            if (left > counts).any():
+                raise Contradiction(MISFIT)
             lo, hi = np.append(lo, mid), np.append(mid, hi)
             counts = np.vstack([left, counts - left])
 
