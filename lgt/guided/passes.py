@@ -73,9 +73,11 @@ class Passes:
             pool[at] = count + (np.cumsum(share[at]) - share[at] / 2).astype(np.intp)
             count = pool[at][-1] + 1
         # Full pools go first. Among them, those that finish a half-known item, since exceptions
-        # teach the most, and then those whose items are nearest a coin toss.
+        # teach the most, and then those whose items are nearest a coin toss. A large pass
+        # chooses at random instead, so that calibration is checked at every level of doubt.
         worth = np.bincount(pool, items.worth)
         rank = worth / np.bincount(pool)
+        rank += self.task.rng.random(count) * min(1, (budget - 1) / 20)
         if self.task.K > 2:
             rank[pool[~self.possible[:, items.rows].all(axis=0)]] += 1
         full = np.bincount(pool, share) > 0.75

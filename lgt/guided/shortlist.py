@@ -19,6 +19,7 @@ class Judged(NamedTuple):
     doubt: Floats
 
     def at(self, index: np.ndarray) -> "Judged":
+        index = np.flatnonzero(index) if index.dtype == bool else index  # a mask is slower
         return Judged(self.rows[index], self.guess[index], self.doubt[index])
 
     @property
@@ -38,37 +39,38 @@ class Shortlist:
         self.labels, self.judge, self.order = labels, judge, order
         self.seen = 0  # the sample is order[:seen]
         self.rows = order[:0]
-        self.off_list = 0.0  # the worth of the rest of the sample, when it was last judged
+        self.off_list = 0.0  # the worth of the items that were last left off
 
     def __call__(self, budget: float, unproved: int) -> Judged:
         """Items worth at least `budget`, if there are as many, the most doubtful first."""
-        items = self._judge(self.rows)
-        worth, need = items.worth.sum(), budget + SLACK
-        if worth > 4 * (need + SLACK) and self.seen > 1024:  # the sample has outgrown its use
-            self.seen //= 4
-            worth = 0
-        elif self.seen == len(self.order):
-            need = min(need, max(3 * self.off_list, budget + 1))
-        if worth < need and (len(items.rows) < unproved or self.seen < len(self.order)):
-            items = self._screen(budget)
+        items, need = self._judge(self.rows), budget + SLACK
+        if items.worth.sum() > 4 * (need + SLACK) and self.seen > 1024:
+            self.seen //= 4  # the sample has outgrown its use
+            items = self._judge(self.order[: self.seen])
+        if self.seen < len(self.order) and items.worth.sum() < need:
+            items = self._trimmed(self._grown(items, need + SLACK), budget)
+        # With no new items left, look again at those that were left off.
+        need = min(need, max(3 * self.off_list, budget + 1))
+        if self.seen == len(self.order) and len(items.rows) < unproved and items.worth.sum() < need:
+            items = self._trimmed(self.judge(np.flatnonzero(self.labels == UNKNOWN)), budget)
         self.rows = items.rows
-        return items.at(np.argsort(-items.doubt, kind="stable"))
+        return items.at(np.argsort(-items.doubt))
 
     def _judge(self, rows: Ints) -> Judged:
         return self.judge(rows[self.labels[rows] == UNKNOWN])
 
-    def _screen(self, budget: float) -> Judged:
-        # Rows are sorted because memory is quicker to read in order.
-        parts = [self._judge(np.sort(self.order[: self.seen]))]
-        worth = parts[0].worth.sum()
-        while worth < budget + 2 * SLACK and self.seen < len(self.order):
+    def _grown(self, items: Judged, target: float) -> Judged:
+        parts, worth = [items], items.worth.sum()
+        while worth < target and self.seen < len(self.order):
             more = self.order[self.seen : self.seen + max(64, self.seen // 4)]
             self.seen += len(more)
-            parts.append(self._judge(np.sort(more)))
+            parts.append(self._judge(np.sort(more)))  # memory is quicker to read in order
             worth += parts[-1].worth.sum()
-        items = Judged(*map(np.concatenate, zip(*parts, strict=True)))
-        if worth < budget + 1.5:
-            return items
+        return Judged(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _trimmed(self, items: Judged, budget: float) -> Judged:
+        worth = items.worth.sum()
         keep = items.worth > 0.04 * worth / len(items.rows)
         self.off_list = items.worth[~keep].sum()
-        return items.at(keep)
+        # The sure items stay if they are needed, or if they can fill a pool that tests them.
+        return items if worth < budget + 1.5 or self.off_list > 1 else items.at(keep)

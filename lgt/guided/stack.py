@@ -27,8 +27,8 @@ class Guesses(NamedTuple):
 
 def softmax(z: Floats, possible: Bools | bool = True) -> Floats:
     """Chances along the first axis."""
-    z = np.where(possible, z, -np.inf)
-    z -= z.max(axis=0)
+    z = z if possible is True else np.where(possible, z, -np.inf)
+    z = z - z.max(axis=0)
     np.exp(z, out=z)
     return z / z.sum(axis=0)
 

@@ -25,7 +25,8 @@ class Linear(Expert):
 
     def _standard(self, rows: Ints) -> Floats:
         """D × len(rows): standardised features, and a one for the offset."""
-        Z = np.ones((len(self.centre) + 1, len(rows)))
+        Z = np.empty((len(self.centre) + 1, len(rows)))
+        Z[-1] = 1
         np.subtract(self.X.take(rows, axis=0).T, self.centre[:, None], out=Z[:-1])
         Z[:-1] *= self.scale[:, None]
         return Z
@@ -72,14 +73,17 @@ class VersionSpace:
         """Add constraints, the most telling first. False if no w seems to meet them all."""
         for _ in range(64):
             margins = self.margins(Z)
-            order = np.argsort(margins)[: (margins < SETTLED).sum()]
-            if not len(order):
-                break
-            take, Z = Z[:, order[:16]], Z[:, order[16:]]
-            self.Z = np.hstack([self.Z, take])
-            self.tau, self.nu = (np.append(a, np.zeros(take.shape[1])) for a in (self.tau, self.nu))
+            if not len(near := np.flatnonzero(margins < SETTLED)):
+                return True
+            near = near[np.argsort(margins[near])]
+            take, Z = Z[:, near[:16]], Z[:, near[16:]]
+            fresh = np.zeros(take.shape[1])
+            self.Z = np.concatenate([self.Z, take], axis=1)
+            self.tau, self.nu = np.concatenate([self.tau, fresh]), np.concatenate([self.nu, fresh])
             if not self._settle():
                 return False
+            if not Z.size:
+                break
         return bool((self.mean @ Z > 0).all())
 
     def _settle(self) -> bool:
