@@ -67,13 +67,15 @@ def test_caps_hold_whatever_the_forecast_says(max_pool, max_rounds):
 
 
 def test_good_chances_save_much_and_bad_ones_cost_little():
-    rng = np.random.default_rng(1)
-    p = rng.beta(0.02, 0.4, 30_000)
-    y = 1 * (rng.random(len(p)) < p)
-    base = unaided(y)
-    assert queries(run(y, Fixed(binary(p), informed=True))) < 0.5 * base
-    assert queries(run(y, Fixed(binary(np.full(len(y), y.mean()))))) < 1.03 * base
-    assert queries(run(y, Fixed(binary(rng.beta(0.05, 0.05, len(y)))))) < 1.2 * base
+    ratios = []
+    for rng in map(np.random.default_rng, range(4)):
+        p = rng.beta(0.02, 0.4, 30_000)
+        y = 1 * (rng.random(len(p)) < p)
+        good = Fixed(binary(p), informed=True)
+        useless = Fixed(binary(np.full(len(y), y.mean())))
+        wrong = Fixed(binary(rng.beta(0.05, 0.05, len(y))))
+        ratios.append(np.array([queries(run(y, f)) for f in (good, useless, wrong)]) / unaided(y))
+    assert (np.mean(ratios, axis=0) < [0.5, 1.03, 1.2]).all()
 
 
 def test_the_forecast_sees_a_fair_sample():

@@ -46,8 +46,8 @@ def test_identical_rows_with_one_label(n, label):
 
 
 def test_labels_match_every_answer_even_when_the_queries_are_too_few():
-    rng = np.random.default_rng(1)
-    X = rng.normal(size=(300, 2))
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(100, 2))
     y = planted(X, 0.5, rng)
     asked = []
 
@@ -55,9 +55,9 @@ def test_labels_match_every_answer_even_when_the_queries_are_too_few():
         asked.append(rows)
         return np.bincount(y[rows], minlength=2)
 
-    result = lgt.recover(X, lgt.Oracle(answer, "histogram"), OneRound(1))
+    result = lgt.recover(X, lgt.Oracle(answer, "histogram"), OneRound(3))
     assert (result.labels != y).any()
-    assert len(asked) == 1
+    assert len(asked) == 3
     assert all(result.labels[rows].sum() == y[rows].sum() for rows in asked)
     assert result.work > 0
     assert not result.certified

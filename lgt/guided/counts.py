@@ -15,7 +15,7 @@ from lgt.search.blocks import Blocks, cut, fan_out
 
 FIRST = 32  # items in the first stage
 GROWTH = 8, 4  # of the labels known from one stage to the next, with no skill and with perfect
-PROBE = 0.015  # the share of the items that is spent on finding out whether the forecast helps
+PROBE = 0.012  # the share of the items that is spent on finding out whether the forecast helps
 RESERVE = 8  # rounds kept for the last stage, under a cap
 STAGE = 4  # rounds without which a further stage does not pay
 BLIND = 0.05  # the share of exceptions planned for under a cap, before any label is known
@@ -85,7 +85,7 @@ class Counts(Evidence):
         else:
             chances = forecast(self.sample)
             # A prior needs a probe to calibrate it, but has little more to learn.
-            skill = 0 if forecast.informed else _skill(chances)
+            skill = 0 if forecast.informed else _skill(chances, self.labels)
             stage = fresh[: _stage_size(known, len(fresh), skill, rounds)]
             doubt, side = _doubt(chances[stage]), chances[stage].argmax(axis=1)
             order = np.lexsort([doubt, side])
@@ -107,11 +107,14 @@ def _doubt(chances: Floats) -> Floats:
     return np.maximum(1 - chances.max(axis=1), 1e-9)
 
 
-def _skill(chances: Floats) -> float:
-    """The share of the labels' entropy that the chances claim to remove."""
+def _skill(chances: Floats, labels: Ints) -> float:
+    """The share of the labels' entropy that the chances remove, unless known labels belie it."""
     from scipy.special import entr
 
-    return 1 - entr(chances).sum(axis=1).mean() / (entr(chances.mean(axis=0)).sum() + 1e-12)
+    known = np.flatnonzero(labels != UNKNOWN)
+    claimed = entr(chances).sum(axis=1).mean()
+    seen = -np.log(chances[known, labels[known]] + 1e-12).mean()
+    return max(0, 1 - max(claimed, seen) / (entr(chances.mean(axis=0)).sum() + 1e-12))
 
 
 def _stage_size(known: int, fresh: int, skill: float, rounds: float) -> int:
