@@ -2,6 +2,6 @@ include: "workflow/Snakefile"
 
 
 rule all:
-    input:
-        EVERYTHING,
     default_target: True
+    input:
+        rules.everything.input,

@@ -157,6 +157,15 @@ def test_a_failed_job_names_its_scenario_and_its_log(project, tmp_path):
     assert "ZeroDivisionError" in (tmp_path / log[1]).read_text()
 
 
+def test_a_users_config_runs_alone_and_a_renamed_scenario_leaves_no_old_figure(project, tmp_path):
+    scenario = "{data: {concept: threshold}, n: 9, trials: 1, methods: {NA: {algorithm: dorfman}}}"
+    for name in ("old", "new"):
+        (tmp_path / "mine.yaml").write_text(f"scenarios: {{{name}: {scenario}}}")
+        snakemake(tmp_path, "-s", project / "Snakefile", "-c2", "--configfile", "mine.yaml")
+    assert {file.name for file in tmp_path.glob("*/*.png")} == {"new.png"}
+    assert ",NA," in (tmp_path / "mine/new.csv").read_text()
+
+
 def test_a_bad_config_gives_one_line(project):
     with edited(project / SMOKE[1], "n: 50", "n: -50"):
         output = snakemake(project, "--cores", "1", *SMOKE, fails=True)

@@ -91,6 +91,15 @@ def test_failed_trials_stay_in_the_summary_and_intervals_match_scipy():
     assert (cell.queries_low, cell.queries_high) == pytest.approx(student)
 
 
+def test_a_trial_that_finds_no_match_still_pays_and_is_marked():
+    methods = {"a": [{"algorithm": "nadplhq", "queries": 20}]}
+    data = {"concept": "threshold", "noise": 0.2}
+    summary = summarise(trials_of(methods, data, [200], "histogram"))
+    assert summary[["queries", "decoded", "mistaken"]].to_numpy().tolist() == [[20, 0, 3]]
+    series = [row["series"] for row in scenario.chart({"summary": summary}).rows()]
+    assert series == ["a", "some trials failed"]
+
+
 ONE_BY_ONE = {"one by one": [{"algorithm": "individual"}]}
 
 

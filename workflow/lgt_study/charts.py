@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+Line = Literal["solid", "dashed", "dotted", "dashdot", "none"]
+
 
 @dataclass(frozen=True)
 class Look:
@@ -12,7 +14,7 @@ class Look:
 
     colour: int | Literal["black", "grey"] = "black"
     marker: int | None = None
-    line: str = "solid"  # one of matplotlib's line styles, or "none"
+    line: Line = "solid"
     kind: Literal["curve", "band", "cloud", "rings", "vertical", "span"] = "curve"
 
 
@@ -35,7 +37,6 @@ class Axis:
 
     label: str
     scale: Literal["linear", "log", "whole", "steps", "share", "bare"] = "log"
-    names: Sequence[str] = ()  # of the positions 0, 1, …
 
 
 @dataclass(frozen=True)

@@ -61,12 +61,13 @@ def disagreement(fresh: str, published: str) -> str | None:
         slack = TOLERANCE * old[["x", "y"]].abs()
         low, high = old["low"].fillna(old["y"]), old["high"].fillna(old["y"])
         bad |= (new["x"] - old["x"]).abs() > slack["x"]
-        bad |= ~new["y"].between(low - slack["y"], high + slack["y"])
+        bad |= (new["y"] < low - slack["y"]) | (new["y"] > high + slack["y"])
+        bad |= new["y"].isna() != old["y"].isna()
         names += ["x", "y"]
     if not bad.any():
         return None
-    now, before = (table.loc[bad.idxmax(), names].tolist() for table in (new, old))
-    return f"{bad.sum()} rows differ; the first is now {now}, and was {before}"
+    now, before = (", ".join(map(str, table.loc[bad.idxmax(), names])) for table in (new, old))
+    return f"{bad.sum()} rows differ; the first is now [{now}], and was [{before}]"
 
 
 def compare(fresh: Path, published: Path) -> Iterator[str]:

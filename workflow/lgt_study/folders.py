@@ -62,7 +62,7 @@ def start(work: str, output: str, current: Collection[str], published: Collectio
 
 def finish(output: str) -> None:
     if Path(output, MANIFEST).exists():
-        Path(output, STARTED).unlink()
+        Path(output, STARTED).unlink(missing_ok=True)
 
 
 def differing(output: str, published: Mapping[str, str]) -> set[str]:

@@ -59,7 +59,7 @@ class Study:
         self.work = f"results/{Path(output).resolve().name}"
         self.jobs: dict[tuple[str, str], Job] = {}
         self.published: dict[str, str] = {}
-        self.captions: dict[str, dict[str, str]] = {}
+        self.captions: dict[str, dict[str, Any]] = {}
         self._versions = versions()
 
         summaries = {name: self._scenario(name, s) for name, s in config.scenarios.items()}
@@ -78,10 +78,10 @@ class Study:
         for name, figure in FIGURES.items():
             if shown[name] if figure.scenarios else config.theory:
                 self._plot(name, figure.chart.__module__, evidence(shown[name], figure.theory))
-                self._caption(name, "Figures", figure.title, figure.caption)
+                self._caption(name, "Figures", figure.title, figure.caption, shown[name])
         for name, scenario in config.scenarios.items():
             self._plot(name, "lgt_study.figures.scenario", evidence([name], ()))
-            self._caption(name, "Scenarios", name, describe(scenario))
+            self._caption(name, "Scenarios", name, describe(scenario), [])
         everything = [name for names in shown.values() for name in names]
         self._documents(shown, evidence(everything, THEORY if config.theory else ()))
 
@@ -168,8 +168,16 @@ class Study:
         job = self._add("plot", name, {"module": module}, tables, module)
         self.published |= {f"{name}.{ext}": job / f"figure.{ext}" for ext in ("pdf", "png", "csv")}
 
-    def _caption(self, name: str, section: str, title: str, caption: str) -> None:
-        self.captions[name] = {"name": name, "section": section, "title": title, "caption": caption}
+    def _caption(
+        self, name: str, section: str, title: str, caption: str, scenarios: list[str]
+    ) -> None:
+        self.captions[name] = {
+            "name": name,
+            "section": section,
+            "title": title,
+            "caption": caption,
+            "scenarios": scenarios,
+        }
 
     def _documents(self, shown: dict[str, list[str]], evidence: Inputs) -> None:
         def publish(job: Job, *files: str) -> None:

@@ -43,11 +43,13 @@ def _figure(chart: Chart) -> Figure:
     figure = Figure(layout="constrained", dpi=style.PNG_DPI)
     shared: dict[str, Any] = {}
     legend_lines = [0] * rows
+    margin = 0.35 if chart.same_y else 0.6  # inches that a panel's y axis takes
     for i, panel in enumerate(chart.panels):
         first = figure.axes[0] if chart.same_y and i else None
         ax = figure.add_subplot(rows, columns, i + 1, sharey=first)
         entries = _draw(ax, panel)
-        ax.set_title(textwrap.fill(chart.title(i), int((style.WIDTH / columns - 0.35) / LETTER)))
+        title = chart.title(i).replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        ax.set_title(textwrap.fill(title, int((style.WIDTH / columns - margin) / LETTER)))
         if chart.same_y and i % columns:
             ax.set_ylabel("")
             ax.tick_params(labelleft=False)
@@ -60,7 +62,9 @@ def _figure(chart: Chart) -> Figure:
             lines = _legend(ax, entries, style.WIDTH / columns - 0.4, place)
             legend_lines[i // columns] = max(lines, legend_lines[i // columns])
     if shared:
-        legend_lines.append(_legend(figure, shared, style.WIDTH, {"loc": "outside lower center"}))
+        legend_lines.append(
+            _legend(figure, shared, style.WIDTH - 0.15, {"loc": "outside lower center"})
+        )
     if not chart.panels:
         figure.text(0.5, 0.5, "No scenario has the runs that this figure shows.", ha="center")
     height = rows * style.PANEL_HEIGHT[columns] * (0.85 if rows > 2 else 1) + LEGEND_LINE * sum(
@@ -125,9 +129,7 @@ def _curve(ax: Axes, curve: Curve) -> Any:
 def _axis(ax: Axes, which: str, axis: Axis, steps: list[float]) -> None:
     ruler = getattr(ax, f"{which}axis")
     ruler.set_label_text(axis.label)
-    if axis.names:
-        ruler.set_ticks(range(len(axis.names)), axis.names)
-    elif axis.scale == "bare":
+    if axis.scale == "bare":
         ruler.set_ticks([])
     elif axis.scale == "share":
         ax.set(**{f"{which}lim": (-0.04, 1.04)})
@@ -136,7 +138,7 @@ def _axis(ax: Axes, which: str, axis: Axis, steps: list[float]) -> None:
     elif axis.scale in ("log", "steps"):
         ax.set(**{f"{which}scale": "log"})
         ruler.set_minor_locator(ticker.NullLocator())
-        if axis.scale == "steps" and 0 < len(steps) <= 8:
+        if 0 < len(steps) <= 8 and (axis.scale == "steps" or _is_short(steps[0], steps[-1])):
             ruler.set_ticks(steps, [number(step) for step in steps])
         else:
             ruler.set_major_locator(_Decades())
@@ -150,7 +152,7 @@ class _Decades(ticker.Locator):
         low, high = self.axis.get_view_interval()  # type: ignore[union-attr]
         if high < 4 * low:
             return ticker.MaxNLocator(5).tick_values(low, high)
-        subs = (1, 2, 5) if high < 100 * low else (1,)
+        subs = (1, 2, 5) if _is_short(low, high) else (1,)
         return ticker.LogLocator(subs=subs, numticks=8).tick_values(low, high)
 
     def nonsingular(self, v0: float, v1: float) -> tuple[float, float]:
@@ -159,9 +161,15 @@ class _Decades(ticker.Locator):
         return locator.nonsingular(v0, v1)
 
 
+def _is_short(low: float, high: float) -> bool:
+    """Whether a log axis shows too few powers of ten to be read by them alone."""
+    powers = math.floor(math.log10(high)) - math.ceil(math.log10(low)) + 1
+    return powers < (3 if high < 1e4 else 2)
+
+
 def _tick(value: float, low: float, high: float) -> str:
     if value <= 0:
         return ""
-    if high >= 100 * low:
+    if not _is_short(low, high):
         return power_of_ten(value)
     return f"{value:,.0f}" if value >= 1e3 else f"{value:.3g}"

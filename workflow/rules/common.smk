@@ -1,4 +1,4 @@
-"""Rules look their jobs up in STUDY, which lgt_study/jobs.py derives from the config."""
+# Rules look their jobs up in STUDY, which lgt_study/jobs.py derives from the config.
 
 
 wildcard_constraints:

@@ -6,12 +6,10 @@ rule data:
         datasets=result("data", "datasets.json"),
     log:
         result("data"),
-    params:
-        spec=job("data", "json"),
     resources:
         mem_mb=job("data", "mem_mb"),
         runtime=job("data", "minutes"),
+    params:
+        spec=job("data", "json"),
     script:
         "../../scripts/data.py"
-
-

@@ -8,12 +8,10 @@ rule plot:
         csv=result("plot", "figure.csv"),
     log:
         result("plot"),
-    params:
-        spec=job("plot", "json"),
     resources:
         mem_mb=job("plot", "mem_mb"),
         runtime=job("plot", "minutes"),
+    params:
+        spec=job("plot", "json"),
     script:
         "../../scripts/plot.py"
-
-

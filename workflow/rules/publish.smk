@@ -1,4 +1,4 @@
-"""Results are built under results/ and then copied, so that `check` can leave the copies alone."""
+# Results are built under results/ and then copied, so that `check` can leave the copies alone.
 
 import re
 

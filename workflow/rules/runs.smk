@@ -7,11 +7,11 @@ rule trials:
         stages=result("trials", "stages.csv"),
     log:
         result("trials"),
-    params:
-        spec=job("trials", "json"),
     resources:
         mem_mb=job("trials", "mem_mb"),
         runtime=job("trials", "minutes"),
+    params:
+        spec=job("trials", "json"),
     script:
         "../../scripts/trials.py"
 
@@ -26,11 +26,11 @@ rule summary:
         stages=result("summary", "stages.csv"),
     log:
         result("summary"),
-    params:
-        spec=job("summary", "json"),
     resources:
         mem_mb=job("summary", "mem_mb"),
         runtime=job("summary", "minutes"),
+    params:
+        spec=job("summary", "json"),
     script:
         "../../scripts/summary.py"
 
@@ -43,12 +43,10 @@ rule theory:
         table=result("theory", "table.csv"),
     log:
         result("theory"),
-    params:
-        spec=job("theory", "json"),
     resources:
         mem_mb=job("theory", "mem_mb"),
         runtime=job("theory", "minutes"),
+    params:
+        spec=job("theory", "json"),
     script:
         "../../scripts/theory.py"
-
-

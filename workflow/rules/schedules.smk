@@ -6,12 +6,10 @@ rule schedule:
         schedules=result("schedule", "schedules.json"),
     log:
         result("schedule"),
-    params:
-        spec=job("schedule", "json"),
     resources:
         mem_mb=job("schedule", "mem_mb"),
         runtime=job("schedule", "minutes"),
+    params:
+        spec=job("schedule", "json"),
     script:
         "../../scripts/schedule.py"
-
-

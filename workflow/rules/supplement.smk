@@ -6,11 +6,11 @@ rule ledger:
         claims=result("ledger", "claims.csv"),
     log:
         result("ledger"),
-    params:
-        spec=job("ledger", "json"),
     resources:
         mem_mb=job("ledger", "mem_mb"),
         runtime=job("ledger", "minutes"),
+    params:
+        spec=job("ledger", "json"),
     script:
         "../../scripts/ledger.py"
 
@@ -24,11 +24,11 @@ rule quotes:
         headline=result("quotes", "headline.md"),
     log:
         result("quotes"),
-    params:
-        spec=job("quotes", "json"),
     resources:
         mem_mb=job("quotes", "mem_mb"),
         runtime=job("quotes", "minutes"),
+    params:
+        spec=job("quotes", "json"),
     script:
         "../../scripts/quotes.py"
 
@@ -42,11 +42,11 @@ rule supplement:
         gallery=result("supplement", "README.md"),
     log:
         result("supplement"),
-    params:
-        spec=job("supplement", "json"),
     resources:
         mem_mb=job("supplement", "mem_mb"),
         runtime=job("supplement", "minutes"),
+    params:
+        spec=job("supplement", "json"),
     script:
         "../../scripts/supplement.py"
 
@@ -59,12 +59,10 @@ rule manifest:
         digests=result("manifest", "digests.json"),
     log:
         result("manifest"),
-    params:
-        spec=job("manifest", "json"),
     resources:
         mem_mb=job("manifest", "mem_mb"),
         runtime=job("manifest", "minutes"),
+    params:
+        spec=job("manifest", "json"),
     script:
         "../../scripts/manifest.py"
-
-

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lgt.errors import NoMatch
-from lgt.method import Method
+from lgt.method import Method, Recovery, Task
 from lgt.oracle import Oracle
-from lgt.queries import Kind
+from lgt.queries import Kind, Meter, Plan
 from lgt.recovery import Result, recover
 from lgt_study.datasets import Sample, Source
 from lgt_study.spec import Spec
@@ -37,6 +37,21 @@ class Outcome:
     stages: list[Row] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _Metered(Method):
+    """A method whose cost can be read even if it ends with no result."""
+
+    method: Method
+    meter: Meter
+
+    @property
+    def oracles(self) -> tuple[Kind, ...]:
+        return self.method.oracles
+
+    def plan(self, task: Task) -> Plan[Recovery]:
+        return self.meter.watch(self.method.plan(task))
+
+
 class Algorithm(Spec):
     """An entry under `methods`. Its fields are the options, and each can be swept."""
 
@@ -64,11 +79,11 @@ class Algorithm(Spec):
         return []
 
     def trial(self, cell: Cell, sample: Sample) -> Outcome:
-        oracle = Oracle.simulated(sample.y, cell.oracle)
+        oracle, spent = Oracle.simulated(sample.y, cell.oracle), Meter()
         try:
-            result = recover(sample.X, oracle, self.build(cell), seed=sample.seed)
+            result = recover(sample.X, oracle, _Metered(self.build(cell), spent), seed=sample.seed)
         except NoMatch:
-            return Outcome("no match")
+            return Outcome("no match", False, spent.queries, spent.rounds)
         exact = bool((result.labels == sample.y).all())
         stages = self.stages(cell, result)
         return Outcome(result.status, exact, result.queries, result.rounds, result.work, stages)

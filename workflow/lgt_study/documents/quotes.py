@@ -20,7 +20,7 @@ HEADLINE = "queries_against_n"  # the figure whose largest n is the headline
 
 def _mean(cell: pd.Series) -> str:
     if pd.isna(cell["queries"]):
-        return "not run"
+        return "infeasible"
     half = cell["queries_high"] - cell["queries"]
     spread = f" ± {half:,.0f}" if half >= 0.5 else ""
     failed = f" ({cell['decoded']:.0%} decoded)" if cell["decoded"] < 1 else ""

@@ -45,13 +45,14 @@ def _settings(points: list[dict[str, Any]]) -> str:
 
 def describe(scenario: Any) -> str:
     """A scenario's caption."""
-    data = _settings([data.model_dump(exclude_defaults=True) for data in scenario.data])
+    data = _settings([data.model_dump(exclude_unset=True) for data in scenario.data])
+    oracles = dict.fromkeys(cell.oracle for _, _, cell in scenario.cells())
     sizes = "; ".join(f"{scenario.trials_at(n):,} at n = {n:,}" for n in scenario.n)
     methods = [
         f"“{name}” ({_settings([variant.model_dump(exclude_unset=True) for variant in variants])})"
         for name, variants in scenario.methods.items()
     ]
     return (
-        f"Data: {data}. Oracle: {', '.join(scenario.oracle)}. Trials: {sizes}. "
+        f"Data: {data}. Oracle: {', '.join(oracles)}. Trials: {sizes}. "
         f"Methods: {', '.join(methods)}."
     )

@@ -15,20 +15,29 @@ from lgt_study.documents.setup import PAPER, SETUP, versions
 Contents = dict[str, Any]
 
 
-def contents(seed: int, figures: list[dict[str, str]], claims_csv: str) -> Contents:
+def contents(seed: int, figures: list[dict[str, Any]], claims_csv: str) -> Contents:
     numbers = {figure["name"]: f"S{i}" for i, figure in enumerate(figures, 1)}
     with Path(claims_csv).open(encoding="utf-8", newline="") as file:
         claims = [row | {"number": numbers.get(row["figure"], "")} for row in csv.DictReader(file)]
     verdicts = Counter(row["verdict"] for row in claims)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
     used = ", ".join(f"{name} {version}" for name, version in versions().items())
+
+    def source(figure: dict[str, Any]) -> str:
+        scenarios = ", ".join(f"{name} ({numbers[name]})" for name in figure["scenarios"])
+        return f"Set-up: {scenarios}." if scenarios else ""
+
     return {
+        "paper": PAPER,
         "title": f"Supplement to “{PAPER}”",
         "setup": SETUP | {"Seed and versions": f"The seed is {seed}. Made with {used}."},
         # A config that tests no claim has no ledger to show.
         "claims": claims if set(verdicts) != {"not run"} else [],
         "tally": f"The paper's statements make {len(claims)} rows: {tally}.",
-        "figures": [figure | {"number": numbers[figure["name"]]} for figure in figures],
+        "figures": [
+            figure | {"number": numbers[figure["name"]], "source": source(figure)}
+            for figure in figures
+        ],
     }
 
 
@@ -77,6 +86,6 @@ def gallery(document: Contents) -> str:
         blocks += [
             f"### {figure['number']}. {title}",
             f"![{title}]({name}.png)",
-            f"{caption} ([PDF]({name}.pdf), [numbers]({name}.csv))",
+            f"{caption} {markdown(figure['source'])} ([PDF]({name}.pdf), [numbers]({name}.csv))",
         ]
     return "\n\n".join(blocks) + "\n"

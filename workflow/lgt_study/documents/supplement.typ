@@ -11,13 +11,17 @@
 #let maths(body) = {
   show regex("\^(\(([^()]|\([^()]*\))*\)|\w)"): it => {
     let power = it.text.slice(1)
-    super(typographic: false, size: 0.75em, if power.starts-with("(") { power.slice(1, -1) } else { power })
+    if power.starts-with("(") { power = power.slice(1, -1) }
+    sym.wj + box(super(typographic: false, size: 0.75em, power))
   }
   show regex("_i\b"): sub(typographic: false, size: 0.75em, "i")
-  body
+  body.replace(regex(" ([=<>≥≤≈−]) "), it => "\u{a0}" + it.captures.first() + "\u{a0}")
 }
 
-#align(center, text(15pt, weight: "bold", contents.title))
+#align(center, par(justify: false)[
+  #text(12pt)[Supplement to] \
+  #text(15pt, weight: "bold", contents.paper)
+])
 
 = Set-up
 
@@ -26,7 +30,9 @@
 
 ]
 
-#outline(title: [List of figures], target: figure)
+#if contents.figures.first().section == "Figures" {
+  outline(title: [List of figures], target: figure)
+}
 
 #if contents.claims.len() > 0 {
   pagebreak()
@@ -67,16 +73,18 @@
   heading(section)
   for (entry, file) in contents.figures.zip(contents.files) {
     if entry.section == section {
-      let words = if section == "Figures" { maths(entry.caption) } else { entry.caption }
+      let built-in = section == "Figures"
+      let words = if built-in { maths(entry.caption) } else { entry.caption }
       show figure.caption: it => block(width: 100%, align(left, text(9pt)[
-        #strong[Figure #entry.number. #entry.title.] #words (#raw(entry.name + ".csv"))
+        #strong[Figure #entry.number. #entry.title.] #words #entry.source
+        (#raw(entry.name + ".csv"))
       ]))
       // A figure of many panels is shrunk to fit its page.
       let picture = context {
         let whole = image(file, width: 6.3in)
         if measure(whole).height > 7.5in { image(file, height: 7.5in) } else { whole }
       }
-      [#figure(picture, kind: image, caption: entry.title) #label("figure:" + entry.name)]
+      [#figure(picture, kind: image, caption: entry.title, outlined: built-in) #label("figure:" + entry.name)]
     }
   }
 }

@@ -29,11 +29,11 @@ CONDITIONS = ("concept", "dim", "k", "positives", "noise", "noise_kind", "oracle
 AXES = {
     "m": Axis("queries m", "whole"),
     "n": Axis("items n"),
-    "ell": Axis("hypotheses learnt ℓ", "steps"),
     "dim": Axis("features", "steps"),
     "k": Axis("positives k", "steps"),
     "noise": Axis("noise ε₀", "steps"),
     "positives": Axis("share of positives", "steps"),
+    "ell": Axis("hypotheses learnt ℓ", "steps"),
 }
 QUERIES = Axis("queries")
 DECODED = Axis("share decoded", "share")
@@ -94,7 +94,7 @@ def is_swept(frame: Frame, name: str) -> bool:
 
 
 def at_largest(frame: Frame, *names: str) -> Frame:
-    for name in names:
+    for name in names if len(frame) else ():
         frame = frame[frame[name] == frame[name].max()]
     return frame
 

@@ -9,11 +9,9 @@ COSTS = {
 
 def chart(tables: Tables) -> Chart:
     stages, panels = tables["stages"], []
-    cells = (
-        at_largest(stages, "n", "d").groupby(["ell_used", "scenario", "cell"])
-        if len(stages)
-        else []
-    )
+    if stages.empty:
+        return Chart([])
+    cells = at_largest(stages, "n", "d").groupby(["ell_used", "scenario", "cell"])
     for (ell, *_), rows in list(cells)[-2:]:
         learnt = rows[rows["trained_on"] > 0]
         errors = [

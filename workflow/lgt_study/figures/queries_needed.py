@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 from lgt import bounds
-from lgt_study.charts import Axis, Chart, Curve, Look, Panel, number
+from lgt_study.charts import Axis, Chart, Curve, Line, Look, Panel, number
 from lgt_study.figures.base import AXES, Figure, Frame, Looks, Tables, computed, measured, split
 
 ORACLES = {"histogram": "counts", "parity": "parity"}
-CONVERSES = {
+CONVERSES: dict[str, tuple[str, Line]] = {
     "printed": ("converse, as printed", "dotted"),
     "corrected": ("converse, corrected", "dashed"),
 }
@@ -60,6 +60,7 @@ FIGURE = Figure(
     "their proofs give them, with (en/d)^d in place of N; dashed lines are the corrected ones, "
     "log N / log(n+1) and log₂ N. "
     "Counts of geometric classes need hardly more queries as n grows, while parities follow "
-    "log₂ N. Right: the labellings that the exhaustive search rules out, about n^d of them.",
+    "log₂ N. Right: the labellings that the exhaustive search rules on: all N of them, a "
+    "power of n that rises with d.",
     chart,
 )

@@ -21,12 +21,13 @@ from lgt_study.figures.base import (
 def chart(tables: Tables) -> Chart:
     summary, looks = tables["summary"], Looks()
     x = next((name for name in AXES if is_swept(summary, name)), None)
+    within = ["n"]  # the conditions that share a panel
+    if summary.groupby("method")["oracle"].nunique().min() < summary["oracle"].nunique():
+        within.append("oracle")  # or some methods would be alone in theirs
     if x is None:
-        panels = [_side_by_side(title, rows, looks) for title, rows in facets(summary)]
-        return Chart(panels, columns=1)
-    # Methods that each bring their own oracle belong side by side.
-    own = ["oracle"] if summary.groupby("method")["oracle"].nunique().max() == 1 else []
-    panels = [_sweep(title, rows, x, looks) for title, rows in facets(summary, x, *own)]
+        panels = [_side_by_side(title, rows, looks) for title, rows in facets(summary, *within)]
+    else:
+        panels = [_sweep(title, rows, x, looks) for title, rows in facets(summary, x, *within)]
     return Chart(panels, columns=2 if len(panels) in (2, 4) else 3, same_y=True)
 
 
