@@ -21,9 +21,9 @@ import lgt
 from benchmarks import ROOT, data
 from benchmarks.peer import uncertainty_sampling
 from benchmarks.report import Table, main
+from lab import filled, write_csv
 from lgt.method import Method
 from lgt.queries import Kind
-from tests.lab import filled, write_csv
 
 Cost = tuple[float, float]  # seconds, and peak megabytes
 LGT = [sys.executable, "-m", "lgt.cli"]

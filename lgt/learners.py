@@ -12,9 +12,6 @@ from lgt.method import Task
 
 Learner = HypothesisClass | Any  # scikit-learn has no type that is quick to import
 
-# Some classifiers refuse a few labels: k neighbours, or cross-validation with a rare class.
-FEW_PER_CLASS = 50
-
 
 def check_learner(learner: Learner, task: Task) -> None:
     """Refuse, before any query is spent, a learner that cannot serve the task."""
@@ -29,6 +26,14 @@ def check_learner(learner: Learner, task: Task) -> None:
             "learner must be a hypothesis class, such as lgt.Halfspace(), "
             f"or a scikit-learn classifier, not {learner!r}"
         )
+    elif task.n and task.K > 1:
+        trial = np.arange(64 + 32 * task.K)
+        rows = trial * task.n // len(trial)
+        try:
+            _fitted(learner, task.X[rows], trial % task.K, np.random.default_rng(0))
+        except (TypeError, ValueError) as error:
+            reason = " ".join(str(error).split())
+            raise InputError(f"{type(learner).__name__} cannot learn from X: {reason}") from error
 
 
 def forest(trees: int = 40) -> Any:
@@ -38,30 +43,29 @@ def forest(trees: int = 40) -> Any:
     return ExtraTreesClassifier(trees, max_features=0.5, max_leaf_nodes=4096)
 
 
-def fit_classifier(
-    classifier: Any, X: Floats, y: Ints, rng: np.random.Generator, **options: Any
-) -> Any | None:
-    """A fitted, seeded copy of the classifier, or None if there are too few labels for it."""
+def _fitted(classifier: Any, X: Floats, y: Ints, rng: np.random.Generator) -> Any:
     from sklearn.base import clone
 
-    counts = np.unique(y, return_counts=True)[1]
-    if len(counts) < 2:
-        return None
     model = clone(classifier, safe=False)
     params = model.get_params() if hasattr(model, "get_params") else {}
     for name, value in params.items():
         if name.endswith("random_state") and value is None:
             model.set_params(**{name: int(rng.integers(2**31))})
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # a rough fit costs queries, never truth
-            model.fit(X, y, **options)
-            model.predict(X[:1])
-    except ValueError as error:
-        if counts.min() >= FEW_PER_CLASS or type(error).__name__ == "InvalidParameterError":
-            raise
-        return None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # a rough fit costs queries, never truth
+        model.fit(X, y)
+        model.predict(X[:1])
     return model
+
+
+def fit_classifier(classifier: Any, X: Floats, y: Ints, rng: np.random.Generator) -> Any | None:
+    """A fitted, seeded copy of the classifier, or None if these labels are too few for it."""
+    if (y == y[0]).all():
+        return None
+    try:
+        return _fitted(classifier, X, y, rng)
+    except ValueError:  # such as five neighbours among three, or three folds of a rare class
+        return None
 
 
 def erm(learner: Learner, X: Floats, y: Ints, rng: np.random.Generator) -> Hypothesis:
@@ -69,6 +73,8 @@ def erm(learner: Learner, X: Floats, y: Ints, rng: np.random.Generator) -> Hypot
     if isinstance(learner, HypothesisClass):
         return learner.erm(X, y)
     if (model := fit_classifier(learner, X, y, rng)) is not None:
-        return model.predict
+        # Every item must land on some side, even if the "classifier" predicts 0.3.
+        top = y.max()
+        return lambda X: np.nan_to_num(model.predict(X)).round().clip(0, top).astype(int)
     commonest = np.bincount(y).argmax()
     return lambda X: np.full(len(X), commonest)

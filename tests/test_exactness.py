@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import Perceptron
+from sklearn.linear_model import LinearRegression, Perceptron
 from sklearn.neighbors import KNeighborsClassifier
 
 import lgt
@@ -33,6 +33,7 @@ LEARNING = [
     *(lgt.AdpLGT(ell=2, learner=USELESS, search=search) for search in SEARCHES),
     *(lgt.Guided(h) for h in [*CLASSES, USELESS, Perceptron(), KNeighborsClassifier()]),
     lgt.AdpLGT(ell=2, learner=KNeighborsClassifier()),
+    lgt.AdpLGT(ell=2, learner=LinearRegression()),
     lgt.AdpLGT(ell=2),
     lgt.Guided(),
     lgt.Guided(max_rounds=4),

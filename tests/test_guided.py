@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator
 from sklearn.datasets import load_digits
+from sklearn.svm import SVC
 
 import lgt
 from lgt.bounds import entropy
-from lgt.guided.experts.linear import NoisyLogistic, VersionSpace
+from lgt.guided.experts.gaussians import NoisyLogistic, VersionSpace
 from lgt.guided.stack import Guesses, Stack
 
 
@@ -111,6 +112,21 @@ def test_known_risks_cost_about_their_code_length():
     assert queries(p, y, lgt.Guided(prior=p)) < -1.03 * np.log2(np.where(y, p, 1 - p)).sum()
 
 
+@pytest.mark.parametrize("learner", [lgt.Halfspace(), None])
+@pytest.mark.parametrize(("scale", "outlier"), [(1e-200, 1), (1e200, 1), (1, 1e12)])
+def test_units_and_outliers_do_no_harm(learner, scale, outlier):
+    X, _ = halfspace(2000, dim=2)
+    X[0] *= outlier
+    assert queries(X * scale, X.sum(axis=1) > 0.5, lgt.Guided(learner)) < 100
+
+
+def test_very_rare_classes_cost_about_the_search_for_their_items():
+    X, y = halfspace(3000, dim=3)
+    rare = y.astype(int)
+    rare[[5, 77]] = 2, 3
+    assert queries(X, rare, lgt.Guided()) < queries(X, y, lgt.Guided()) + 100
+
+
 def test_digits_cost_a_fraction_of_a_query_each():
     assert queries(*load_digits(return_X_y=True), lgt.Guided()) < 400
 
@@ -125,6 +141,7 @@ def test_digits_cost_a_fraction_of_a_query_each():
         ({"max_pool": 0}, "max_pool must be"),
         ({"max_rounds": 2.5}, "max_rounds must be"),
         ({"learner": "forest"}, "learner must be"),
+        ({"learner": SVC(C=-1)}, "SVC cannot learn from X: The 'C' parameter"),
     ],
 )
 def test_mistakes_are_named(options, message):

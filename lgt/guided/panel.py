@@ -3,7 +3,7 @@
 import numpy as np
 
 from lgt.arrays import Bools, Floats, Ints
-from lgt.guided.experts.base import Expert, Frequencies, Prior
+from lgt.guided.experts.base import Expert, Frequencies, Prior, middle_and_span
 from lgt.guided.experts.box import Box
 from lgt.guided.experts.classifier import Classifier
 from lgt.guided.experts.graph import NEIGHBOURS, Graph
@@ -14,7 +14,7 @@ from lgt.learners import Learner, forest
 from lgt.method import Task
 
 # Past these sizes an expert costs more time than it is worth.
-MAX_LINEAR_DIM, MAX_KERNEL_ROWS, MAX_GRAPH_ROWS = 128, 10_000, 25_000
+MAX_LINEAR_WEIGHTS, MAX_KERNEL_ROWS, MAX_GRAPH_ROWS = 128, 10_000, 25_000
 CHUNK = 2**15  # items scored at once, to bound memory
 
 
@@ -24,19 +24,18 @@ class Panel:
     def __init__(self, task: Task, learner: Learner, prior: Floats | None) -> None:
         experts: list[Expert] = [] if prior is None else [Prior(prior)]
         if isinstance(learner, Halfspace):
-            experts.append(Linear(task.X))
+            experts.append(Linear(task.X, 2))
         elif isinstance(learner, Threshold | Interval | Rectangle):
             experts.append(Box(task.X, learner, task.rng))
         elif learner is None and prior is None:
             experts += _default_experts(task)
         elif learner is not None and not isinstance(learner, HypothesisClass):
             experts.append(Classifier(learner, task.X, task.K, task.rng))
+            experts[-1].spread = 2.0  # its scores may be on any scale
         # Sparse(k) says nothing of the features, and so adds no expert.
         self.experts = [*experts, Frequencies(task.K)]
-        E = len(experts)
-        self.stack = Stack(
-            start=np.append(np.ones(E) / E, 0), spread=np.append(np.full(E, 0.3), 0.7)
-        )
+        shares = np.append(np.ones(len(experts)) / len(experts), 0)
+        self.stack = Stack(shares, np.array([expert.spread for expert in self.experts]))
         self.K = task.K
         self.learns = any(expert.patience < np.inf for expert in experts)
 
@@ -72,20 +71,24 @@ def _default_experts(task: Task) -> list[Expert]:
     from sklearn.svm import SVC
 
     X, K, rng = task.X, task.K, task.rng
+    if max(X.max(), -X.min()) > 1e30:  # trees hold features as float32
+        X = X / np.maximum(1, np.abs(X).max(axis=0) / 1e30)
     logistic = make_pipeline(StandardScaler(), LogisticRegression())
     boosting = HistGradientBoostingClassifier(
         learning_rate=0.2, max_iter=40, max_leaf_nodes=12, l2_regularization=1, early_stopping=False
     )
     experts: list[Expert] = [
-        Linear(X) if K == 2 and X.shape[1] <= MAX_LINEAR_DIM else Classifier(logistic, X, K, rng),
         Classifier(forest(30), X, K, rng, max_rows=10_000, floor=0.01),
         Classifier(boosting, X, K, rng, patience=0.4),
     ]
+    linear = (K - 1) * X.shape[1] <= MAX_LINEAR_WEIGHTS
+    if linear:
+        experts.append(Linear(X, K))
+    if K > 2 or not linear:
+        experts.append(Classifier(logistic, X, K, rng))
     if NEIGHBOURS < task.n <= MAX_GRAPH_ROWS:
-        # Distances need a common scale, which outliers must not set.
-        low, high = np.quantile(X, [0.01, 0.99], axis=0)
-        span = np.where(high > low, high - low, np.ptp(X, axis=0))
-        scaled = np.clip((X - low) / np.where(span > 0, span, 1), -1, 2)
+        middle, span = middle_and_span(X)
+        scaled = np.clip((X - middle) / span, -2, 2)
         experts.append(Graph(scaled, K))
         if task.n <= MAX_KERNEL_ROWS:
             experts.append(Classifier(SVC(C=5), scaled, K, rng, max_rows=2000))

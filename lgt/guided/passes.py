@@ -32,7 +32,8 @@ class Passes:
         # The first `done` entries are the proved items and their labels, in order of proof.
         self.done, self.known, self.y = 0, np.empty(task.n, dtype=np.intp), self.labels.copy()
         self.bits = 0.0  # roughly, the information that the answers have brought
-        self.asked = 0
+        self.asked = 0  # pools
+        self.calm = 0  # pools since the last pass that brought a surprise
         self.fitted_at = np.zeros(len(panel.experts))
         self.guesses: Guesses | None = None
 
@@ -43,7 +44,7 @@ class Passes:
             items, right = yield from _ask(items, pool)
             self._calibrate(items, right)
             self._deduce(items, right)
-            if self.done < self.task.n:
+            if 0 < self.done < self.task.n:
                 self._refit()
         return self.labels
 
@@ -54,6 +55,11 @@ class Passes:
         if any(expert.patience == 0 and theta > 0.5 for expert, theta in trust):
             return 1.0  # a version space leads, and each answer halves it
         return max(1.0, GROWTH * (self.bits - CAREFUL))
+
+    def _pace(self) -> int:
+        """A limit on pools. Sure answers cost no budget, but a model can be wrong about many."""
+        steady = min(self.asked, self.done) // 4
+        return max(steady, 2 * self.calm - 32) if self.task.K == 2 else steady
 
     def _judge(self, rows: Ints) -> Judged:
         several = self.task.K > 2
@@ -83,18 +89,20 @@ class Passes:
         full = np.bincount(pool, share) > 0.75
         order = np.flatnonzero(full if full.any() else ~full)
         order = order[np.argsort(-rank[order], kind="stable")]
-        # Near-certain answers cost no budget, but the model may be wrong about many at once.
         affordable = int(np.searchsorted(np.cumsum(worth[order]), budget - 0.5))
-        take = 1 + min(affordable, self.asked // 4)
-        self.asked += len(order[:take])
+        order = order[: 1 + min(affordable, self._pace())]
+        self.asked += len(order)
+        self.calm += len(order)
         chosen = np.zeros(count, dtype=bool)
-        chosen[order[:take]] = True
+        chosen[order] = True
         return items.at(chosen[pool]), pool[chosen[pool]]
 
     def _calibrate(self, items: Judged, right: Bools) -> None:
         """Score the experts on guesses that they made before the answers, recent ones most."""
         surprise = np.where(right, items.doubt, 1 - items.doubt)
         before, self.bits = self.bits, self.bits + 1.5 * surprise.sum()
+        if surprise.max() >= 0.5:
+            self.calm = 0
         # Of a large pass, a weighted sample will do, in which the surprises are all but sure.
         size = min(16 + 8 * surprise.sum(), 3000)
         keep = np.minimum(1, size * (surprise / (surprise.sum() + 1e-300) + 0.25 / len(right)))

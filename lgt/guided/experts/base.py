@@ -14,6 +14,8 @@ class Expert(ABC):
 
     # It is refitted when the information bought so far has grown by this share.
     patience: float = 0.0
+    # How far its weight in the stack may be expected to lie from an equal share.
+    spread: float = 0.3
 
     @abstractmethod
     def fit(self, rows: Ints, labels: Ints) -> None:
@@ -29,6 +31,16 @@ def two_sided(log_odds: Floats) -> Floats:
     scores = np.zeros((2, len(log_odds)))
     scores[1] = np.minimum(np.maximum(log_odds, -SURE), SURE)
     return scores
+
+
+def middle_and_span(X: Floats) -> tuple[Floats, Floats]:
+    """Each column's median, and the positive width of its bulk, which outliers do not set."""
+    sample = X[:: len(X) // 2000 + 1]
+    low, middle, high = np.quantile(sample, [0.01, 0.5, 0.99], axis=0)
+    span = high - low
+    if (flat := span == 0).any():
+        span[flat] = np.ptp(X[:, flat], axis=0)
+    return middle, np.where(span > 0, span, 1)
 
 
 class Prior(Expert):
@@ -49,7 +61,7 @@ class Prior(Expert):
 class Frequencies(Expert):
     """The same scores for every item, so that the stack can shift all chances at once."""
 
-    patience = 0.1
+    patience, spread = 0.1, 0.7
 
     def __init__(self, K: int) -> None:
         self.lean = np.eye(K)[0]

@@ -57,7 +57,7 @@ class Classifier(Expert):
         if margins is not None and margins.ndim == 1:
             margins = np.stack([-margins, margins])
         if margins is None or len(margins) != len(model.classes_):
-            return 2.0 * (np.arange(self.K)[:, None] == model.predict(X))
+            return 2.0 * (np.arange(self.K)[:, None] == model.predict(X).round())
         scores = np.tile(margins.min(axis=0), (self.K, 1))
         scores[model.classes_] = margins
         return np.maximum(scores - scores.max(axis=0), -SURE)

@@ -1,165 +1,57 @@
-"""A Gaussian belief about the normal vector w of a halfspace."""
+"""Halfspaces as an expert."""
 
 import numpy as np
 
 from lgt.arrays import Floats, Ints
-from lgt.guided.experts.base import Expert, two_sided
+from lgt.guided.experts.base import SURE, Expert, middle_and_span, two_sided
+from lgt.guided.experts.gaussians import NoisyLogistic, VersionSpace
 
-SETTLED = 4.0  # a label this many deviations from the boundary says nothing new
 MAX_ROWS = 100_000  # more labels than this hardly move the noisy model
-DEGREES = 2.0  # of freedom, in the noisy model's prior
 
 
 class Linear(Expert):
-    """Halfspaces: the version space while the labels allow one, and then a noisy model."""
+    """One class against the rest: the version space while there is one, then a noisy model."""
 
-    def __init__(self, X: Floats) -> None:
-        self.X = X
-        sample = X[:: len(X) // 10_000 + 1]
-        spread = sample.std(axis=0)
-        self.centre = sample.mean(axis=0)
-        self.scale = 1 / np.where(np.ptp(sample, axis=0) > 0, spread, np.inf)
-        D = X.shape[1] + 1
-        self.belief: VersionSpace | NoisyLogistic = VersionSpace(D)
-        self.seen = 0
+    def __init__(self, X: Floats, K: int) -> None:
+        self.X, self.K = X, K
+        self.centre, span = middle_and_span(X)
+        self.scale = 4.65 / span  # a normal feature gets unit variance
+        self.D = X.shape[1] + 1
+        self.beliefs: dict[int, VersionSpace | NoisyLogistic] = {
+            label: VersionSpace(self.D) for label in (range(K) if K > 2 else [1])
+        }
+        self.seen = self.seen_by_noisy = 0
 
     def _standard(self, rows: Ints) -> Floats:
         """D × len(rows): standardised features, and a one for the offset."""
-        Z = np.empty((len(self.centre) + 1, len(rows)))
-        Z[-1] = 1
+        Z = np.empty((self.D, len(rows)))
         np.subtract(self.X.take(rows, axis=0).T, self.centre[:, None], out=Z[:-1])
         Z[:-1] *= self.scale[:, None]
+        Z[-1] = 1
         return Z
 
     def fit(self, rows: Ints, labels: Ints) -> None:
-        if isinstance(self.belief, VersionSpace):
-            new, self.seen = slice(self.seen, None), len(rows)
-            if self.belief.restrict(self._standard(rows[new]) * (2 * labels[new] - 1)):
-                return
-            self.belief, self.patience = NoisyLogistic(len(self.centre) + 1), 0.05
-        self.belief.fit(self._standard(rows[:MAX_ROWS]) * (2 * labels[:MAX_ROWS] - 1))
+        def signed(part: slice, label: int) -> Floats:
+            return self._standard(rows[part]) * np.where(labels[part] == label, 1, -1)
+
+        new, self.seen = slice(self.seen, None), len(rows)
+        # A noisy model is slow to fit, so it waits while others still learn from every answer.
+        due = self.patience > 0 or len(rows) > 1.1 * self.seen_by_noisy
+        for label, belief in self.beliefs.items():
+            if isinstance(belief, VersionSpace):
+                if belief.restrict(signed(new, label)):
+                    continue
+                self.beliefs[label] = belief = NoisyLogistic(self.D)
+            elif not due:
+                continue
+            belief.fit(signed(slice(MAX_ROWS), label))
+            self.seen_by_noisy = len(rows)
+        if not any(isinstance(belief, VersionSpace) for belief in self.beliefs.values()):
+            self.patience = 0.05 * (self.K - 1)
 
     def scores(self, rows: Ints) -> Floats:
-        # Small chunks stay in the processor's cache.
-        chunks = [rows[i : i + 4096] for i in range(0, len(rows), 4096)] or [rows]
-        return two_sided(np.concatenate([self.belief.log_odds(self._standard(c)) for c in chunks]))
-
-
-def _variances(cov: Floats, Z: Floats) -> Floats:
-    return np.einsum("ij,ij->j", cov @ Z, Z)
-
-
-class VersionSpace:
-    """A standard normal w, given that w·z > 0 for each labelled z (times its sign).
-
-    Expectation propagation (Minka 2001) stands a Gaussian factor exp(ν u − τ u²/2) of u = w·z
-    in for each constraint, so that the product has the right mean and variance along z.
-    """
-
-    def __init__(self, D: int) -> None:
-        self.mean: Floats = np.zeros(D)
-        self.cov: Floats = np.eye(D)
-        self.Z, self.tau, self.nu = np.empty((D, 0)), np.empty(0), np.empty(0)
-
-    def margins(self, Z: Floats) -> Floats:
-        """How many deviations each z lies on the positive side."""
-        return self.mean @ Z / np.sqrt(np.maximum(_variances(self.cov, Z), 1e-300))
-
-    def log_odds(self, Z: Floats) -> Floats:
-        z = self.margins(Z)
-        return z * (1.6 + 0.07 * z * z)  # log Φ(z)/Φ(−z), closely enough
-
-    def restrict(self, Z: Floats) -> bool:
-        """Add constraints, the most telling first. False if no w seems to meet them all."""
-        for _ in range(64):
-            margins = self.margins(Z)
-            if not len(near := np.flatnonzero(margins < SETTLED)):
-                return True
-            near = near[np.argsort(margins[near])]
-            take, Z = Z[:, near[:16]], Z[:, near[16:]]
-            fresh = np.zeros(take.shape[1])
-            self.Z = np.concatenate([self.Z, take], axis=1)
-            self.tau, self.nu = np.concatenate([self.tau, fresh]), np.concatenate([self.nu, fresh])
-            if not self._settle():
-                return False
-            if not Z.size:
-                break
-        return bool((self.mean @ Z > 0).all())
-
-    def _settle(self) -> bool:
-        from scipy.special import erfcx
-
-        for sweep in range(60):
-            u, v = self.mean @ self.Z, _variances(self.cov, self.Z)
-            # Take each factor out, cut what is left at zero, and match its moments.
-            precision = 1 / v - self.tau
-            if not precision.min() > 0:
-                return False
-            root = np.sqrt(precision)
-            z = (u / v - self.nu) / root
-            hazard = np.sqrt(2 / np.pi) / erfcx(np.minimum(z, 20) / -np.sqrt(2))
-            shrink = np.minimum(hazard * (hazard + z), 0.99)
-            tau = precision * shrink / (1 - shrink)
-            nu = (tau * (z + hazard) + precision * hazard) / root
-            # How far the belief is from matching. Steps are damped, as all factors move at once.
-            gap = np.abs((z + hazard) / root - u) / np.sqrt(v)
-            if sweep and gap.max() < 0.15 and u.min() > 0:
-                keep = z < SETTLED + 1
-                self.Z, self.tau, self.nu = self.Z[:, keep], self.tau[keep], self.nu[keep]
-                return True
-            step = 0.7 if sweep < 4 else 0.4
-            self.tau += step * (tau - self.tau)
-            self.nu += step * (nu - self.nu)
-            if self.tau.max() > 1e15:
-                return False
-            self.cov = np.linalg.inv(np.eye(len(self.mean)) + (self.Z * self.tau) @ self.Z.T)
-            self.mean = self.cov @ (self.Z @ self.nu)
-        return False
-
-
-class NoisyLogistic:
-    """Logistic regression whose labels also flip at an unknown rate.
-
-    The prior on w is Student's t, so the boundary may be as sharp as the labels show it to be.
-    """
-
-    def __init__(self, D: int) -> None:
-        self.mean, self.cov, self.flips = np.zeros(D), np.eye(D), 0.01
-
-    def log_odds(self, Z: Floats) -> Floats:
-        from scipy.special import expit
-
-        u = self.mean @ Z / np.sqrt(1 + np.pi / 8 * _variances(self.cov, Z))
-        floor = self.flips / (1 - 2 * self.flips)
-        return np.log((floor + expit(u)) / (floor + expit(-u)))
-
-    def fit(self, Z: Floats) -> None:
-        """Fisher scoring for w, and a fixed-point step for the flip rate, in turn."""
-        from scipy.special import expit
-
-        D, m = Z.shape
-
-        def loss(w: Floats) -> tuple[float, Floats]:
-            s = expit(w @ Z)
-            prior = (D + DEGREES) / 2 * np.log1p(w[:-1] @ w[:-1] / DEGREES)
-            return prior - np.log(self.flips + (1 - 2 * self.flips) * s).sum(), s
-
-        # A sharp boundary sees only the items next to it, so blur it a little first.
-        w = self.mean / max(1, min(1.5, float(np.linalg.norm(self.mean[:-1])) / 10))
-        value, s = loss(w)
-        for _ in range(20):
-            p = self.flips + (1 - 2 * self.flips) * s
-            slope = (1 - 2 * self.flips) * s * (1 - s)
-            ridge = np.append(np.full(D - 1, (D + DEGREES) / (DEGREES + w[:-1] @ w[:-1])), 0)
-            fisher = (Z * (slope**2 / (p * (1 - p)))) @ Z.T + np.diag(ridge + 1e-2 * ridge[0])
-            self.cov = np.linalg.inv(fisher)
-            step = self.cov @ (Z @ (slope / p) - ridge * w)
-            while (tried := loss(w + step))[0] > value and np.abs(step).max() > 1e-6:
-                step /= 2
-            w, s = w + step, tried[1]
-            flipped = self.flips * (1 - s) / (self.flips + (1 - 2 * self.flips) * s)
-            self.flips = min((flipped.sum() + 0.1) / (m + 2), 0.4)
-            before, (value, s) = value, loss(w)
-            if abs(before - value) < 0.1:
-                break
-        self.mean = w
+        odds = np.empty((len(self.beliefs), len(rows)))
+        for start in range(0, len(rows), 4096):  # small chunks stay in the processor's cache
+            Z = self._standard(rows[start : start + 4096])
+            odds[:, start : start + 4096] = [belief.log_odds(Z) for belief in self.beliefs.values()]
+        return two_sided(odds[0]) if self.K == 2 else -np.logaddexp(0, np.minimum(-odds, SURE))
