@@ -117,7 +117,8 @@ def fit_flips(X: Floats, y: Ints, frame: Frame) -> Plane:
     sizes = [len(X)]
     while sizes[0] > max(4 * SAMPLE, 4 * BATCH * len(frame.basis)):
         sizes.insert(0, sizes[0] // 4)
-    v, eta = np.zeros(len(frame.basis)), 0.01
+    v: Floats = np.zeros(len(frame.basis))
+    eta = 0.01
     for size in sizes:
         rows = _spread(len(X), size)
         A = np.concatenate(
