@@ -59,7 +59,7 @@ def _meet_in_the_middle(k: int, sieve: Sieve) -> Iterator[Ints]:
     """Join each set's first half to a second half whose keys make up the target."""
     n = len(sieve.keys)
     # For each size: the sets in dictionary order, their keys, and the item after their last.
-    halves: list[tuple[Ints, Ints, Ints]]
+    halves: list[tuple[Ints, np.ndarray, Ints]]
     halves = [(np.zeros((1, 0), dtype=np.int32), np.zeros(1, np.uint64), np.zeros(1, np.intp))]
     for size in range(1, k + 1):
         if size % 2:
