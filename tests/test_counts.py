@@ -21,9 +21,9 @@ class Fixed:
     informed: bool = False
     shown: list = field(default_factory=list)
 
-    def __call__(self, labels):
+    def __call__(self, labels, rows=slice(None)):
         self.shown.append(labels != UNKNOWN)
-        return self.chances
+        return self.chances[rows]
 
 
 def binary(p):

@@ -35,6 +35,14 @@ def test_the_version_space_has_the_moments_that_rejection_sampling_gives():
     assert not space.restrict(-Z[:, :1])
 
 
+def test_equal_rows_with_unequal_labels_empty_the_version_space():
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        Z = np.vstack([np.eye(3)[:, rng.integers(3, size=40)], rng.integers(3, size=(2, 40))])
+        Z = np.column_stack([Z * rng.choice([1, -1], 40, p=[0.9, 0.1]), Z[:, 0], -Z[:, 0]])
+        assert not VersionSpace(5).restrict(Z)
+
+
 def test_the_noisy_model_finds_the_flip_rate():
     X, y = halfspace(20_000, flips=0.05)
     model = NoisyLogistic(6)

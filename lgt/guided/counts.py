@@ -16,6 +16,7 @@ from lgt.search.blocks import Blocks, cut, fan_out
 FIRST = 32  # items in the first stage
 GROWTH = 8, 4  # of the labels known from one stage to the next, with no skill and with perfect
 PROBE = 0.012  # the share of the items that is spent on finding out whether the forecast helps
+SURVEY = 5_000  # items on which the forecast's skill is judged
 RESERVE = 8  # rounds kept for the last stage, under a cap
 STAGE = 4  # rounds without which a further stage does not pay
 BLIND = 0.05  # the share of exceptions planned for under a cap, before any label is known
@@ -42,7 +43,7 @@ class Counts(Evidence):
         blocks = self.blocks
         chances = np.array(forecast(self.sample))
         if len(blocks.items):
-            chances[blocks.items] = self._within_blocks(chances)
+            chances[blocks.items] = self._within_blocks(forecast)
         known = np.flatnonzero(self.labels != UNKNOWN)
         chances[known] = np.eye(self.K)[self.labels[known]]
         return chances
@@ -59,18 +60,29 @@ class Counts(Evidence):
         asked = []
         if len(self.blocks.items):
             own = max(1, rounds - RESERVE) if len(fresh) else rounds
-            doubt = None if own == 1 else _doubt(self._within_blocks(forecast(self.sample)))
+            doubt = None if own == 1 else _doubt(self._within_blocks(forecast))
             asked.append(self.blocks.split(doubt, own, max_pool))
         if len(fresh) and (rounds == 1 or not asked):
             asked.append(self._open_stage(forecast, rng.permutation(fresh), max_pool, rounds))
         return asked
 
-    def _within_blocks(self, chances: Floats) -> Floats:
+    def _within_blocks(self, forecast: Forecast) -> Floats:
         """The open items' chances, scaled towards their blocks' counts."""
         blocks = self.blocks
-        cuts, chances = blocks.cuts, chances[blocks.items] + 1e-9
+        cuts, chances = blocks.cuts, forecast(self.sample, blocks.items) + 1e-9
         chances *= np.repeat(blocks.counts / np.add.reduceat(chances, cuts[:-1]), np.diff(cuts), 0)
         return chances / chances.sum(axis=1, keepdims=True)
+
+    def _skill(self, forecast: Forecast, fresh: Ints) -> float:
+        """The share of the entropy that the forecast removes, unless known labels belie it."""
+        from scipy.special import entr
+
+        known = np.flatnonzero(self.labels != UNKNOWN)
+        chances = forecast(self.sample, fresh)
+        claimed = entr(chances).sum(axis=1).mean()
+        right = forecast(self.sample, known)[np.arange(len(known)), self.labels[known]]
+        seen = -np.log(right + 1e-12).mean()
+        return max(0, 1 - max(claimed, seen) / (entr(chances.mean(axis=0)).sum() + 1e-12))
 
     def _open_stage(
         self, forecast: Forecast, fresh: Ints, max_pool: int | None, rounds: float
@@ -83,11 +95,11 @@ class Counts(Evidence):
             stage = fresh[:first] if rounds > 2 else fresh
             doubt, side = np.full(len(stage), BLIND), np.zeros(len(stage), dtype=int)
         else:
-            chances = forecast(self.sample)
             # A prior needs a probe to calibrate it, but has little more to learn.
-            skill = 0 if forecast.informed else _skill(chances, self.labels)
+            skill = 0 if forecast.informed else self._skill(forecast, fresh[:SURVEY])
             stage = fresh[: _stage_size(known, len(fresh), skill, rounds)]
-            doubt, side = _doubt(chances[stage]), chances[stage].argmax(axis=1)
+            chances = forecast(self.sample, stage)
+            doubt, side = _doubt(chances), chances.argmax(axis=1)
             order = np.lexsort([doubt, side])
             stage, doubt, side = stage[order], doubt[order], side[order]
         if len(stage) < len(fresh):
@@ -105,16 +117,6 @@ class Counts(Evidence):
 def _doubt(chances: Floats) -> Floats:
     """Each item's chance of not having its likeliest label."""
     return np.maximum(1 - chances.max(axis=1), 1e-9)
-
-
-def _skill(chances: Floats, labels: Ints) -> float:
-    """The share of the labels' entropy that the chances remove, unless known labels belie it."""
-    from scipy.special import entr
-
-    known = np.flatnonzero(labels != UNKNOWN)
-    claimed = entr(chances).sum(axis=1).mean()
-    seen = -np.log(chances[known, labels[known]] + 1e-12).mean()
-    return max(0, 1 - max(claimed, seen) / (entr(chances.mean(axis=0)).sum() + 1e-12))
 
 
 def _stage_size(known: int, fresh: int, skill: float, rounds: float) -> int:

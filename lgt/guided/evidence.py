@@ -19,8 +19,8 @@ class Forecast(Protocol):
     def informed(self) -> bool:
         """Whether it holds a prior, and so says something before it is shown any label."""
 
-    def __call__(self, labels: Ints) -> Floats:
-        """n × K calibrated chances. The labels that are not UNKNOWN must be a fair sample."""
+    def __call__(self, labels: Ints, rows: Ints | slice = slice(None)) -> Floats:
+        """Calibrated chances, rows × K. The labels that are not UNKNOWN must be a fair sample."""
 
 
 class Evidence(ABC):

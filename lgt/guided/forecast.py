@@ -18,19 +18,27 @@ class Forecaster:
     def __init__(self, task: Task, learner: Learner = None, prior: Floats | None = None) -> None:
         self.task, self.learner, self.prior = task, learner, prior
         self.informed = prior is not None
-        self._last: tuple[Ints, Floats] | None = None
+        self._labels: Ints | None = None
 
-    def __call__(self, labels: Ints) -> Floats:
-        if self._last is None or not np.array_equal(labels, self._last[0]):
-            self._last = labels.copy(), self._chances(labels)
-        return self._last[1]
-
-    def _chances(self, labels: Ints) -> Floats:
+    def __call__(self, labels: Ints, rows: Ints | slice = slice(None)) -> Floats:
         n, K = self.task.n, self.task.K
+        if self._labels is None or not np.array_equal(labels, self._labels):
+            self._labels = labels.copy()
+            # An item is scored when it is first asked for, which most never are before a refit.
+            self._chances = np.full((n, K), 1 / K) if self.prior is None else self.prior.copy()
+            self._stale = np.full(n, (labels != UNKNOWN).any())
+            if self._stale.any():
+                self._panel = self._fitted(labels)
+        if self._stale[rows].any():
+            wanted = np.zeros(n, dtype=bool)
+            wanted[rows] = self._stale[rows]
+            self._chances[wanted] = self._panel.chances(np.flatnonzero(wanted)).T
+            self._stale[rows] = False
+        return self._chances[rows]
+
+    def _fitted(self, labels: Ints) -> Panel:
         rows = self.task.rng.permutation(np.flatnonzero(labels != UNKNOWN))
         y, m = labels[rows], len(rows)
-        if not m:
-            return np.full((n, K), 1 / K) if self.prior is None else self.prior
         panel = Panel(self.task, self.learner, self.prior)
         if not panel.learns:
             cuts = [0, m]
@@ -44,7 +52,7 @@ class Forecaster:
             scores.append(panel.scores(rows[start:stop]))
         panel.fit(rows, y)
         held = y[cuts[0] :]
-        yes = np.ones((K, len(held)), dtype=bool)
+        yes = np.ones((self.task.K, len(held)), dtype=bool)
         guesses = Guesses(np.concatenate(scores, axis=2), yes, held, yes[0], np.ones(len(held)))
         panel.stack.fit(guesses, steps=30)
-        return panel.chances(np.arange(n)).T
+        return panel

@@ -59,5 +59,5 @@ class Classifier(Expert):
         if margins is None or len(margins) != len(model.classes_):
             return 2.0 * (np.arange(self.K)[:, None] == model.predict(X).round())
         scores = np.tile(margins.min(axis=0), (self.K, 1))
-        scores[model.classes_] = margins
+        scores[model.classes_] = np.nan_to_num(margins)
         return np.maximum(scores - scores.max(axis=0), -SURE)

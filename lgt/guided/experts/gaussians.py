@@ -50,7 +50,7 @@ class VersionSpace:
             near = near[np.argsort(margins[near])]
             take, Z = Z[:, near[:16]], Z[:, near[16:]]
             fresh = np.zeros(take.shape[1])
-            self.Z = np.concatenate([self.Z, take], axis=1)
+            self.Z = np.concatenate([self.Z, take / np.linalg.norm(take, axis=0)], axis=1)
             self.tau, self.nu = np.concatenate([self.tau, fresh]), np.concatenate([self.nu, fresh])
             if not self._settle():
                 return False
@@ -64,7 +64,7 @@ class VersionSpace:
         for sweep in range(60):
             u, v = self.mean @ self.Z, _variances(self.cov, self.Z)
             # Take each factor out, cut what is left at zero, and match its moments.
-            precision = 1 / v - self.tau
+            precision = 1 / np.where(v > 0, v, np.inf) - self.tau
             if not precision.min() > 0:
                 return False
             root = np.sqrt(precision)
@@ -82,7 +82,7 @@ class VersionSpace:
             step = 0.7 if sweep < 4 else 0.4
             self.tau += step * (tau - self.tau)
             self.nu += step * (nu - self.nu)
-            if self.tau.max() > 1e15:
+            if self.tau.max() > 1e13:  # squeezed thinner than floats can tell from empty
                 return False
             self.cov = np.linalg.inv(np.eye(len(self.mean)) + (self.Z * self.tau) @ self.Z.T)
             self.mean = self.cov @ (self.Z @ self.nu)
@@ -125,8 +125,9 @@ class NoisyLogistic:
             p = self.flips + (1 - 2 * self.flips) * s
             slope = (1 - 2 * self.flips) * s * (1 - s)
             ridge = np.append(np.full(D - 1, (D + DEGREES) / (DEGREES + w[:-1] @ w[:-1])), 0)
-            fisher = (Z * (slope**2 / (p * (1 - p)))) @ Z.T + np.diag(ridge + 1e-2 * ridge[0])
-            self.cov = np.linalg.inv(fisher)
+            fisher = (Z * (slope**2 / (p * (1 - p)))) @ Z.T
+            least = 1e-2 * ridge[0] + 1e-12 * np.trace(fisher)  # columns may be collinear
+            self.cov = np.linalg.inv(fisher + np.diag(ridge + least))
             step = self.cov @ (Z @ (slope / p) - ridge * w)
             while (tried := loss(w + step))[0] > value and np.abs(step).max() > 1e-6:
                 step /= 2
