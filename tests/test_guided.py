@@ -155,3 +155,11 @@ def test_digits_cost_a_fraction_of_a_query_each():
 def test_mistakes_are_named(options, message):
     with pytest.raises(lgt.InputError, match=message):
         queries(np.eye(3), [0, 1, 0], lgt.Guided(**options))
+
+
+@pytest.mark.parametrize("rounds", [3, 4])
+def test_exceptions_too_rare_for_the_pilot_do_not_fail_every_pool(rounds):
+    X, y = halfspace(30_000, flips=0.001, dim=1)
+    for shift in range(0, 30_000, 5000):
+        method = lgt.Guided(lgt.Halfspace(), max_rounds=rounds)
+        assert queries(np.roll(X, shift, axis=0), np.roll(y, shift), method) < 4000

@@ -134,7 +134,7 @@ def _stage_size(known: int, fresh: int, skill: float, rounds: float) -> int:
         return fresh
     even = start * (n / start) ** (1 / stages)
     probe = PROBE * n if PROBE * n < 3 * even else even
-    target = max(probe, min(even, n * skill**3))
+    target = max(probe, min(even, n * skill**1.4))
     return fresh if target < min(even, 3 * start) else round(target) - known
 
 

@@ -27,6 +27,8 @@ class Verdicts(Evidence):
         super().__init__(n, K, kind)
         self._possible: Bools = np.ones((n, K), dtype=bool)
         self._asked: Bools = np.zeros(n, dtype=bool)
+        # First asked alone, between two classes: such labels are proved whatever they are.
+        self._alone: Bools = np.zeros(n, dtype=bool)
         self._open = Failures(*np.empty((3, 0), dtype=np.intp))
         self._stages = Stages(n, K)
 
@@ -38,6 +40,9 @@ class Verdicts(Evidence):
         assert pools.label is not None and pools.design is None
         failed, sizes = ~np.asarray(answers, dtype=bool), pools.sizes
         suspect = np.repeat(failed, sizes)
+        if self.K == 2:
+            singles = pools.items[pools.cuts[:-1][sizes == 1]]
+            self._alone[singles[~self._asked[singles]]] = True
         self._asked[pools.items] = True
         self._prove(pools.items[~suspect], pools.label)
         self._open = Failures(
@@ -76,14 +81,26 @@ class Verdicts(Evidence):
             groups = last_round(items, self._possible)
         else:
             failures = self._open.minimal()
-            before, after = self._believe(forecast, failures)
+            before, after = self._believe(forecast, failures, rounds)
             guess = self._guess(after)
             guess[failures.members] = failures.spread(failures.claims)
             groups = early_round(items, guess, before, after, failures, max_pool or n, rounds, rng)
         return [pools for pools in groups if len(pools)]
 
-    def _believe(self, forecast: Forecast, failures: Failures) -> tuple[Floats, Floats]:
-        return believe(self._forecast(forecast), self._possible, self._asked, failures)
+    def _believe(
+        self, forecast: Forecast, failures: Failures, rounds: float = np.inf
+    ) -> tuple[Floats, Floats]:
+        chances = self._forecast(forecast)
+        if not forecast.informed:
+            # A sample of m labels can miss exceptions at a rate near 1/m. The fewer rounds are
+            # left to mend a pool that is far too large, the more that must be planned for.
+            m = len(self._stages.sample(self.labels)) + np.count_nonzero(self._granted)
+            chances = chances + 1.5 / ((self.K - 1) * max(m, 100) * (rounds - 1) ** 2)
+        return believe(chances, self._possible, self._asked, failures)
+
+    @property
+    def _granted(self) -> Bools:
+        return ~self._asked & (self.labels != UNKNOWN)
 
     def _guess(self, chances: Floats) -> Ints:
         """The label to pool each item under."""
@@ -96,10 +113,10 @@ class Verdicts(Evidence):
             return forecast(shown)
         # Granted labels may be hand-picked, and `believe` mends the rates that they suggest.
         # If they are all alike, they tell nothing until a pilot gives them a contrast.
-        granted = np.flatnonzero(~self._asked & (self.labels != UNKNOWN))
+        granted = np.flatnonzero(self._granted)
         sample = self._stages.sample(self.labels)
         if len(sample) or len(np.unique(self.labels[granted])) > 1:
-            rows = np.append(sample, granted)
+            rows = np.concatenate([sample, granted, np.flatnonzero(self._alone)])
             shown[rows] = self.labels[rows]
         elif self.kind == "or":
             return np.tile([1 - PRESUMED_RATE, PRESUMED_RATE], (len(shown), 1))
