@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from typing import Any, NoReturn
 
-from lgt.cli import simulate, worksheets
+from lgt.cli import figures, simulate, worksheets
 from lgt.errors import InputError
 
 
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         epilog="To label a table: start, then ask and tell for each round, then labels.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for family in (simulate, worksheets):
+    for family in (simulate, worksheets, figures):
         family.add_commands(commands)
     args = parser.parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):
