@@ -41,6 +41,8 @@ class AdpLGT(Method):
         if not isinstance(self.search, Search | None):
             raise InputError(f"search must be one such as lgt.Splitting(), not {self.search!r}")
         if self.sizes is not None:
+            if np.ndim(self.sizes) != 1:
+                raise InputError(f"sizes must be a list of ell + 1 numbers, not {self.sizes!r}")
             for size in self.sizes:
                 require_whole("each of sizes", size, least=0)
             if self.ell not in (None, len(self.sizes) - 1):
@@ -54,7 +56,8 @@ class AdpLGT(Method):
     def plan(self, task: Task) -> Plan[Recovery]:
         learner = forest() if self.learner is None else self.learner
         search = self.search or (Halving() if task.kind == "histogram" else Splitting())
-        check_learner(learner, task)
+        if self.learner is not None:
+            check_learner(learner, task)
         K = cuts_of(self._sizes(task))
         order = task.rng.permutation(task.n)
         y = np.empty(task.n, dtype=np.int16)

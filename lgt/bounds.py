@@ -22,16 +22,6 @@ def entropy(p: ArrayLike) -> Any:
     return (entr(p) + entr(1 - p)) / math.log(2)
 
 
-def printed_noise_floor(n: float, eps0: float) -> float:
-    """ε₀ n ln n, from Section 2.2. It is no floor: it passes n, and n queries always suffice."""
-    return eps0 * n * math.log(n)
-
-
-def noise_floor(n: float, eps0: float) -> float:
-    """n H(ε₀): the mean number of yes/no answers that independent flips at rate ε₀ need."""
-    return float(n * entropy(eps0))
-
-
 def printed_converse(n: float, d: int, kind: Kind) -> float:
     """Theorem 6, or Corollary 7 under `histogram`. Both put Sauer's (en/d)^d in place of N."""
     return converse(n, d * math.log2(math.e * n / d), kind)

@@ -38,12 +38,14 @@ def _encode_column(name: Any, column: "pd.Series") -> list[Floats]:
 
     kind = pd.api.types.infer_dtype(column)
     if kind in ("date", "datetime", "datetime64"):
-        column = pd.to_datetime(column, utc=True)
+        column = pd.to_datetime(column, utc=True).dt.as_unit("us")
         return _numbers(name, (column - column.min()).dt.total_seconds())
     if kind in ("timedelta", "timedelta64"):
         return _numbers(name, pd.to_timedelta(column).dt.total_seconds())
     if kind in ("boolean", "integer", "floating", "mixed-integer-float", "integer-na", "decimal"):
         return _numbers(name, column)
+    if kind == "bytes":
+        return _text(column.map(repr))
     if kind == "categorical" and column.cat.ordered:
         return [column.cat.codes.to_numpy(dtype=float), *_text(column)]
     return _text(column)

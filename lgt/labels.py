@@ -1,6 +1,6 @@
 """Labels of any type, and their codes 0 … K−1."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Set
 from numbers import Real
 from typing import Any
 
@@ -16,15 +16,24 @@ MAX_CLASSES = 256
 
 def as_vector(values: Iterable[Any]) -> NDArray[Any]:
     """A 1-D array that keeps each value's type: NumPy alone turns [1, "a"] into text."""
+    if isinstance(values, str | Set) or not isinstance(values, Iterable):
+        raise InputError(f"labels and classes must be a list or a column in order, not {values!r}")
     if hasattr(values, "__array__"):
         vector = np.asarray(values)
         if vector.ndim != 1:
             raise InputError(f"labels must be one column, not an array of shape {vector.shape}")
         return vector
     values = list(values)
+    if not all(issubclass(kind, Hashable) for kind in set(map(type, values))):
+        raise InputError("labels must be one column of single values, such as numbers or text")
     if len(set(map(type, values))) == 1 and np.isscalar(values[0]):
         return np.array(values)
     return np.fromiter(values, dtype=object, count=len(values))
+
+
+def as_list(classes: NDArray[Any]) -> list[Any]:
+    """Python's own values, except for dates, which `tolist` may turn into integers."""
+    return list(classes) if classes.dtype.kind in "mM" else classes.tolist()
 
 
 def check_classes(classes: Iterable[Any], kind: Kind) -> NDArray[Any]:
@@ -35,6 +44,8 @@ def check_classes(classes: Iterable[Any], kind: Kind) -> NDArray[Any]:
     K = len(vector)
     if not 1 <= K <= MAX_CLASSES:
         raise InputError(f"there are {K:,} distinct labels; lgt takes 1 to {MAX_CLASSES} classes")
+    if any(label is None or label != label for label in vector):
+        raise InputError(f"classes {vector.tolist()} hold a missing value")
     if len(set(vector.tolist())) < K:
         raise InputError(f"classes {vector.tolist()} name a label twice")
     if kind in ("or", "parity") and K != 2:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lgt.arrays import Ints
 from lgt.errors import InputError
-from lgt.labels import as_vector, check_classes, classes_of, codes_of, refuse_missing
+from lgt.labels import as_list, as_vector, check_classes, classes_of, codes_of, refuse_missing
 from lgt.queries import Kind, Pools
 
 
@@ -50,20 +50,29 @@ class Oracle:
 
     def _replies(self, pools: Pools) -> NDArray[Any]:
         """What the table above returns for each pool."""
-        K = len(self.classes)
-        asked = [self.classes.tolist()[pools.label or 0]] if self.kind == "verify" else []
+        classes = as_list(self.classes)
+        asked = [classes[pools.label or 0]] if self.kind == "verify" else []
         replies = [
-            check_reply(self._function(rows, *asked), self.kind, K, len(rows))
+            check_reply(self._function(rows, *asked), self.kind, classes, len(rows))
             for rows in map(pools.rows, range(len(pools)))
         ]
         if self.kind == "histogram":
-            return np.array(replies, dtype=np.int64).reshape(-1, K)
+            return np.array(replies, dtype=np.int64).reshape(-1, len(classes))
         return np.array(replies, dtype=np.int64 if self.kind == "parity" else bool)
 
 
-def check_reply(reply: Any, kind: Kind, K: int, size: int) -> bool | list[int]:
+def check_reply(reply: Any, kind: Kind, classes: list[Any], size: int) -> bool | list[int]:
     """The reply about a pool of `size` rows as plain values, if this kind of oracle can give it."""
-    value = np.asarray(reply)
+    K, given = len(classes), reply
+    if kind == "histogram" and hasattr(reply, "items"):
+        # A Counter, or the Series of value_counts(), names its classes in an order of its own.
+        named = dict(reply.items())
+        by_name = named.keys() <= set(classes)
+        given = [named.get(c, 0) for c in (classes if by_name else range(K))]
+    try:
+        value = np.asarray(given)
+    except ValueError:  # ragged
+        value = np.asarray(None)
     whole = value.dtype.kind in "biuf" and ((value >= 0) & (value % 1 == 0)).all()
     if kind == "histogram":
         if whole and value.shape == (K,) and value.sum() == size:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lgt.arrays import Ints
-from lgt.errors import InputError
+from lgt.errors import InputError, require_whole
 from lgt.guided.method import Guided
 from lgt.method import Method, Side, Status, Task
 from lgt.oracle import Oracle
@@ -54,6 +54,10 @@ def recover(
         method = Guided()
     if not isinstance(method, Method):
         raise InputError(f"method must be a method object, such as lgt.AdpLGT(), not {method!r}")
+    if not isinstance(seed, np.random.Generator | None):
+        require_whole("seed", seed, least=0)
+    if progress is not None and not callable(progress):
+        raise InputError("progress must be a function, such as a tqdm bar's update")
     method.require(oracle.kind)
     meter = Meter()
     history = {0: 0}

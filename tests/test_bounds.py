@@ -7,10 +7,9 @@ import pytest
 from lgt import bounds
 
 
-def test_entropy_and_the_noise_floors():
+def test_entropy():
     assert bounds.entropy([0, 0.01, 0.1, 0.5, 1]) == pytest.approx([0, 0.08079, 0.469, 1, 0], 1e-4)
-    assert bounds.noise_floor(1e5, 0.05) == pytest.approx(28_640, abs=1)
-    assert bounds.printed_noise_floor(1e5, 0.1) == pytest.approx(115_129, abs=1)
+    assert 1e5 * bounds.entropy(0.05) == pytest.approx(28_640, abs=1)
 
 
 def test_converses():

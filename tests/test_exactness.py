@@ -5,9 +5,11 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression, Perceptron
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.naive_bayes import CategoricalNB
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid, RadiusNeighborsClassifier
 
 import lgt
 
@@ -132,3 +134,19 @@ def test_several_classes_of_any_type(method, kind):
     y[5] = names[4]
     check(X, y, method, kind)
     check(X[:9], ["only"] * 9, method, kind)
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [NearestCentroid(), LinearDiscriminantAnalysis(), CategoricalNB(), RadiusNeighborsClassifier()],
+    ids=str,
+)
+def test_a_classifier_that_fails_on_few_labels_does_not_end_the_run(learner):
+    for seed in range(3):
+        X = np.random.default_rng(seed).poisson([0.2, 3], size=(150, 2))
+        for method in (
+            lgt.Guided(learner),
+            lgt.Guided(learner, max_rounds=5),
+            lgt.AdpLGT(9, learner),
+        ):
+            check(X, X[:, 0] > 0, method, "verify", seed)

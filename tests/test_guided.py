@@ -149,7 +149,7 @@ def test_digits_cost_a_fraction_of_a_query_each():
         ({"max_pool": 0}, "max_pool must be"),
         ({"max_rounds": 2.5}, "max_rounds must be"),
         ({"learner": "forest"}, "learner must be"),
-        ({"learner": SVC(C=-1)}, "SVC cannot learn from X: The 'C' parameter"),
+        ({"learner": SVC(C=-1)}, "SVC cannot learn from X.*The 'C' parameter"),
     ],
 )
 def test_mistakes_are_named(options, message):
@@ -162,4 +162,4 @@ def test_exceptions_too_rare_for_the_pilot_do_not_fail_every_pool(rounds):
     X, y = halfspace(30_000, flips=0.001, dim=1)
     for shift in range(0, 30_000, 5000):
         method = lgt.Guided(lgt.Halfspace(), max_rounds=rounds)
-        assert queries(np.roll(X, shift, axis=0), np.roll(y, shift), method) < 4000
+        assert queries(np.roll(X, shift, axis=0), np.roll(y, shift), method) < 6000

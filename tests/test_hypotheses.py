@@ -2,8 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from labellings import CLASSES, all_labellings, small_features
 
+from labellings import CLASSES, all_labellings, small_features
 from lgt import InputError
 from lgt.hypotheses import Halfspace, Interval, Rectangle, Sparse, Threshold
 

@@ -3,8 +3,8 @@ import math
 
 import numpy as np
 import pytest
-from labellings import CLASSES, all_labellings, small_features
 
+from labellings import CLASSES, all_labellings, small_features
 from lgt import InputError, NoMatch, Oracle, bounds, recover
 from lgt.hypotheses import Halfspace, Interval, Rectangle, Sparse, Threshold
 from lgt.nonadaptive import COMP, DD, NAdpLGT, NAdpLHQ

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,6 +51,12 @@ def test_classes_come_from_the_labels(y, classes):
         (lambda: lgt.Oracle.simulated(np.eye(2)), "one column"),
         (lambda: lgt.Oracle([0, 1]), "Oracle.simulated"),
         (lambda: lgt.Oracle(print, classes=[1, 1]), "twice"),
+        (lambda: lgt.Oracle(print, classes={"a", "b"}), "in order"),
+        (lambda: lgt.Oracle(print, classes=3), "in order"),
+        (lambda: lgt.Oracle(print, classes=[None, 1]), "missing"),
+        (lambda: lgt.Oracle.simulated([[0], [1]]), "single values"),
+        (lambda: lgt.recover([1], lgt.Oracle.simulated([0]), seed=-1), "seed must be"),
+        (lambda: lgt.recover([1], lgt.Oracle.simulated([0]), progress=True), "progress must be"),
         (lambda: lgt.recover([1, 2, 3], lgt.Oracle.simulated([0, 1])), "3 rows"),
         (lambda: lgt.recover([1], lgt.Oracle.simulated([0], "parity")), "no default method"),
         (lambda: lgt.recover([1], lgt.Oracle.simulated([0]), lgt.Halving()), "'histogram'"),
@@ -68,6 +76,21 @@ def test_mistakes_are_named(call, message):
 def test_a_reply_that_is_no_answer_is_refused(kind, reply):
     with pytest.raises(lgt.InputError, match="answer"):
         lgt.recover([[0.0]], lgt.Oracle(lambda *asked: reply, kind), lgt.Individual())
+
+
+@pytest.mark.parametrize("count", [Counter, lambda labels: pd.Series(labels).value_counts()])
+@pytest.mark.parametrize("classes", [["well", "ill"], [1, 0]])
+def test_counts_that_name_their_classes_are_read_by_name(count, classes):
+    y = np.array(classes)[np.random.default_rng(0).integers(2, size=60)]
+    oracle = lgt.Oracle(lambda rows: count(y[rows]), "histogram", classes)
+    assert lgt.recover(y, oracle, lgt.Halving()).labels.tolist() == y.tolist()
+
+
+def test_a_date_is_asked_about_as_a_date():
+    days = np.array(["2020-01-01", "2021-01-01"], dtype="datetime64[ns]")
+    y = days[[0, 1, 1, 0]]
+    oracle = lgt.Oracle(lambda rows, label: (pd.Series(y[rows]) == label).all(), "verify", days)
+    assert (lgt.recover(np.zeros(4), oracle, lgt.Individual()).labels == y).all()
 
 
 def test_independent_plans_share_their_rounds():

@@ -59,3 +59,8 @@ def test_splitting_takes_few_rounds_where_or_tests_cannot_pool(p):
     result = run(lgt.Splitting(), p)
     assert result.queries < 1.001 * N
     assert result.rounds < 60
+
+
+def test_dorfman_notices_a_failed_pool_with_no_exception():
+    with pytest.raises(lgt.Contradiction):
+        lgt.recover(np.zeros(12), lgt.Oracle(lambda rows: len(rows) > 1, "or"), lgt.Dorfman(6))

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from lgt import Contradiction, InputError, Splitting
@@ -7,11 +8,11 @@ from lgt.queries import Pools
 from lgt.session import Session
 
 CASES = [
-    ("or", "ny"),
-    ("verify", "ny"),
-    ("verify", "abc"),
-    ("histogram", "ny"),
-    ("histogram", "abc"),
+    ("or", list("ny")),
+    ("verify", list("ny")),
+    ("verify", list("abc")),
+    ("histogram", list("ny")),
+    ("histogram", list("abc")),
 ]
 
 
@@ -57,7 +58,7 @@ def test_answers_in_any_pieces_give_exact_labels_within_the_caps(
 def test_it_learns_from_features_and_never_asks_about_known_labels():
     X = np.random.default_rng(0).normal(size=(400, 2))
     y = np.where(X[:, 0] > 1.3, "y", "n")
-    session = Session(X, "or", "ny", Guided(max_rounds=3), known=dict(enumerate(y[:150])))
+    session = Session(X, "or", list("ny"), Guided(max_rounds=3), known=dict(enumerate(y[:150])))
     early = session.result()
     assert early.status == "unproved" and (early.labels == y).mean() > 0.95
     while queries := session.ask():
@@ -93,7 +94,7 @@ def test_a_contradiction_names_its_query_and_changes_nothing():
 
 
 def test_a_wrong_count_is_traced_to_its_own_matrix():
-    session, y = example("histogram", "ny", 0, n=200, max_pool=16, max_rounds=1)
+    session, y = example("histogram", list("ny"), 0, n=200, max_pool=16, max_rounds=1)
     queries = session.ask()
     answers = [reply(session, query, y) for query in queries]
     wrong = max(queries[40:60], key=lambda query: len(query.rows))
@@ -105,7 +106,7 @@ def test_a_wrong_count_is_traced_to_its_own_matrix():
 
 @pytest.mark.parametrize("kind", ["or", "histogram"])
 def test_the_estimate_is_near_what_is_then_spent(kind):
-    session, y = example(kind, "ny", 1, n=3000, max_pool=32, max_rounds=4)
+    session, y = example(kind, list("ny"), 1, n=3000, max_pool=32, max_rounds=4)
     estimate = session.queries_left()
     while queries := session.ask():
         session.tell([reply(session, query, y) for query in queries])
@@ -113,7 +114,7 @@ def test_the_estimate_is_near_what_is_then_spent(kind):
 
 
 def test_bad_answers():
-    session, _ = example("or", "ny", 0, max_rounds=2)
+    session, _ = example("or", list("ny"), 0, max_rounds=2)
     with pytest.raises(InputError, match="0 queries from ask"):
         session.tell([True])
     queries = session.ask()
@@ -141,3 +142,20 @@ def test_bad_answers():
 def test_bad_arguments(options, message):
     with pytest.raises(InputError, match=message):
         Session([1, 2], **options)
+
+
+def test_answers_follow_their_queries_and_never_another_sessions():
+    y = np.arange(60) % 7 == 0
+    ours, other = (Session(y, "or", method=Guided(prior=0.1, max_rounds=2), seed=s) for s in (0, 1))
+    ours.ask()
+    with pytest.raises(InputError, match="not a query that ask"):
+        ours.tell({query: y[query.rows].any() for query in other.ask()})
+    while queries := ours.ask():
+        ours.tell(pd.Series({query: y[query.rows].any() for query in reversed(queries)}))
+    assert (ours.result().labels == y).all()
+
+
+def test_known_labels_in_another_order_are_refused():
+    X = pd.DataFrame({"x": [1, 2, 3]})
+    with pytest.raises(InputError, match="different indexes"):
+        Session(X, known=pd.Series([0, 1, None], index=[2, 1, 0]))

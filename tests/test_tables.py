@@ -169,3 +169,11 @@ def test_numbers_are_never_taken_as_text_in_silence(read, cells):
     with pytest.warns(UserWarning, match="taken as text"):
         table = read("x,y\n" + "".join(f"{cell},a\n" for cell in cells), "y")
     assert table.features.x.tolist() == cells
+
+
+def test_cells_that_no_parser_of_numbers_takes(tmp_path):
+    path = tmp_path / "odd.parquet"
+    table = {"blob": [b"\xff", None], "wide": ["12", "３"], "deck": ["1st", "2nd"], "y": [0, 1]}
+    pd.DataFrame(table).to_parquet(path)
+    features = read_labelled(path, "y").features
+    assert features.iloc[0].tolist() == ["ff", "12", "1st"]

@@ -141,12 +141,11 @@ def test_answers_absorbed_singly_and_shuffled_give_the_same_state(rounds):
     forecast = Rates(np.zeros(600, dtype=int))
     log = run(y, forecast, rounds)
     whole, pieces = Verdicts(600, 2, "or"), Verdicts(600, 2, "or")
-    rows = []
     for pools, answers in log[:-2]:
         whole.absorb(pools, answers)
-        rows += [(pools_of(pools.rows(j)), answers[j : j + 1]) for j in range(len(pools))]
-    for j in np.random.default_rng(0).permutation(len(rows)):
-        pieces.absorb(*rows[j])
+        rows = [(pools_of(pools.rows(j)), answers[j : j + 1]) for j in range(len(pools))]
+        for j in np.random.default_rng(0).permutation(len(rows)):
+            pieces.absorb(*rows[j])
     assert (whole.labels == UNKNOWN).any()
     assert pieces.labels.tolist() == whole.labels.tolist()
     assert pieces.chances(forecast) == pytest.approx(whole.chances(forecast), abs=0.05)

@@ -7,9 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from lab import AWKWARD, cells, filled, make_items, pools, sheet_named, write_csv
 from openpyxl import Workbook, load_workbook
 
+from lab import AWKWARD, cells, filled, make_items, pools, sheet_named, write_csv
 from lgt import InputError
 from lgt.cli import main
 from lgt.session.answers import read_answer
@@ -210,7 +210,20 @@ def test_labels_replaces_only_an_export(lgt):
     lgt("labels", FOLDER)
     lgt("labels", FOLDER)
     for path in [ITEMS, FOLDER / "round-1.xlsx"]:
-        lgt("labels", FOLDER, "--out", path, refused="holds more than exported labels")
+        lgt("labels", FOLDER, "--out", path, refused="holds more than this session's labels")
+    book = load_workbook(FOLDER / "labels.xlsx")
+    book.create_sheet("my notes")["A1"] = "rerun on Monday"
+    book.save(FOLDER / "labels.xlsx")
+    lgt("labels", FOLDER, refused="holds more than this session's labels")
+
+
+def test_prior_columns_follow_their_classes(lgt):
+    write_csv(ITEMS, [["id", "ill", "well"], ["a", 0.02, 0.98]])
+    options = ["--classes", "ill,well", "--positive", "ill", "--prior", "ill,well"]
+    lgt(*START, "--oracle", "histogram", "--max-pool", 10**30, *options)
+    lgt("ask", FOLDER)
+    lgt("labels", FOLDER)
+    assert cells(FOLDER / "labels.xlsx")[1][1:] == ["well", "predicted", 0.98]
 
 
 def test_bad_sheets_are_refused_with_the_row(lgt):
@@ -343,3 +356,18 @@ def test_counts(typed, expected):
             read_answer(typed, *question)
     else:
         assert read_answer(typed, *question) == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "kind", "classes", "label"),
+    [
+        ("F", "or", ["M", "F"], None),
+        ("1", "or", ["1", "2"], None),
+        ("0", "verify", ["0", "1"], "0"),
+        ("negative", "verify", ["well", "ill"], "well"),
+    ],
+)
+def test_a_word_that_also_names_a_class_of_opposite_meaning_is_refused(word, kind, classes, label):
+    with pytest.raises(InputError, match="could mean yes or no"):
+        read_answer([word], kind, classes, label, 1)
+    assert read_answer(["no"], kind, classes, label, 1) is False

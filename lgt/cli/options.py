@@ -13,7 +13,10 @@ ORACLES = (
 
 def names(text: str) -> list[str]:
     """Names between commas. A name with a comma in it stands in double quotes."""
-    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True))]
+    return [
+        name.strip()
+        for name in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    ]
 
 
 def whole(least: int) -> Callable[[str], int]:

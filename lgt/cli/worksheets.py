@@ -106,14 +106,16 @@ def start(args: Namespace) -> None:
     from lgt.tables.labelled import positive_last
 
     refuse_used(args.folder)
-    classes = args.classes
+    classes, prior = args.classes, args.prior
     distinct = {plain(name) for name in classes if name and not re.search(UNFIT, name)}
     if len(distinct) < max(2, len(classes)):
         raise InputError(f"--classes takes two or more different names, as in A,B; not {classes}")
     check_classes(classes, args.oracle)
     if args.positive is not None:
-        classes = [classes[c] for c in positive_last(classes, args.positive)]
-    items = read_items(args.items, args.id, classes, args.known, args.prior, args.drop)
+        order = positive_last(classes, args.positive)
+        classes = [classes[c] for c in order]
+        prior = [prior[c] for c in order] if len(prior or ()) == 2 else prior
+    items = read_items(args.items, args.id, classes, args.known, prior, args.drop)
     folder = Folder.start(
         args.folder, items, args.oracle, classes, args.max_pool, args.max_rounds, args.seed
     )

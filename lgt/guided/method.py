@@ -86,7 +86,8 @@ class Guided(Method):
     ) -> Round:
         """The next pools, planned from the evidence alone."""
         left = None if self.max_rounds is None else max(1, self.max_rounds - rounds_done)
-        return evidence.next_round(forecast, task.rng, self.max_pool, left)
+        cap = self.max_pool and min(self.max_pool, task.n)
+        return evidence.next_round(forecast, task.rng, cap, left)
 
     def _prior(self, task: Task) -> Floats | None:
         """The prior as n × K chances."""

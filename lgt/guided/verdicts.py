@@ -94,7 +94,7 @@ class Verdicts(Evidence):
         if not forecast.informed:
             # A sample of m labels can miss exceptions at a rate near 1/m. The fewer rounds are
             # left to mend a pool that is far too large, the more that must be planned for.
-            m = len(self._stages.sample(self.labels)) + np.count_nonzero(self._granted)
+            m = len(self._stages.sample(self.labels)) + int(self._granted.sum())
             chances = chances + 1.5 / ((self.K - 1) * max(m, 100) * (rounds - 1) ** 2)
         return believe(chances, self._possible, self._asked, failures)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lgt.arrays import Bools, Ints
-from lgt.errors import require_whole
+from lgt.errors import Contradiction, require_whole
 from lgt.method import Task
 from lgt.queries import KINDS, Kind, Plan, Pools
 from lgt.search.base import YesNoSearch
@@ -69,8 +69,11 @@ class Dorfman(YesNoSearch):
 def _two_stages(items: Ints, label: int, size: int) -> Plan[Bools]:
     pools = Pools(items, np.append(np.arange(0, len(items), size), len(items)), label)
     (clean,) = yield [pools]
-    wrong = np.repeat(~clean, pools.sizes)
+    failed = ~clean
+    wrong = np.repeat(failed, pools.sizes)
     again = wrong & np.repeat(pools.sizes > 1, pools.sizes)
     (clean,) = yield [Pools.singly(items[again], label)]
     wrong[again] = ~clean
+    if (np.logical_or.reduceat(wrong, pools.cuts[:-1]) != failed).any():
+        raise Contradiction("a pool has an exception, but each of its items was cleared")
     return wrong

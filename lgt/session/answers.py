@@ -42,17 +42,21 @@ def read_answer(
         return _counts(["", *cells] if len(classes) == 2 else cells, size)
     (cell,) = cells
     word = re.sub(r"(?<=\d)[.,]0+$", "", plain(cell))
-    if word in YES_NO:
-        return YES_NO[word]
-    if word in OUTCOMES:
-        # To "Is every item 'negative'?", the word "negative" may mean yes or no.
-        subject = classes[1] if kind == "or" else label
-        if any(plain(name) in OUTCOMES for name in classes) and not OUTCOMES.get(plain(subject)):
-            asked = question(kind, classes, label)
-            raise InputError(f'{cell!r} could mean yes or no to "{asked}"; write yes or no')
-        return OUTCOMES[word]
-    if kind == "or" and (code := class_named(classes, cell)) is not None:
-        return code == 1
+    if word in ("yes", "no"):
+        return word == "yes"
+    # Any other word may answer the question, or say which class was found.
+    direct = (YES_NO | OUTCOMES).get(word)
+    found = class_named(classes, cell)
+    if found is None and word in OUTCOMES and len(classes) == 2:
+        found = int(OUTCOMES[word])
+    by_class = None if found is None else classes[found] == (classes[1] if kind == "or" else label)
+    if direct is not None and by_class not in (None, direct):
+        asked = question(kind, classes, label)
+        raise InputError(f'{cell!r} could mean yes or no to "{asked}"; write yes or no')
+    if direct is not None:
+        return direct
+    if kind == "or" and by_class is not None:
+        return by_class
     raise InputError(f"cannot read the answer {cell!r}; write yes or no, or leave it empty")
 
 

@@ -10,7 +10,7 @@ from lgt.arrays import Bools, Floats, Ints
 from lgt.errors import Contradiction, InputError, require_whole
 from lgt.guided.evidence import UNKNOWN, Evidence
 from lgt.guided.method import Guided
-from lgt.labels import as_vector, check_classes, codes_of
+from lgt.labels import as_list, as_vector, check_classes, codes_of
 from lgt.method import Task
 from lgt.oracle import Oracle, check_reply
 from lgt.queries import Kind, Round
@@ -97,7 +97,7 @@ class Session:
     def query(self, number: int) -> Query:
         """A query of the latest round."""
         pools, place = self.rounds[-1].locate(number)
-        label = self.classes.tolist()[pools.label or 0] if self.kind == "verify" else None
+        label = as_list(self.classes)[pools.label or 0] if self.kind == "verify" else None
         return Query(len(self.rounds), number, pools.rows(place), label)
 
     def tell(self, answers: Iterable[Any] | Mapping[Query, Any]) -> None:
@@ -105,6 +105,8 @@ class Session:
 
         An answer is what an `Oracle`'s function returns. If one is refused, none is taken.
         """
+        if any(isinstance(key, Query) for key in getattr(answers, "keys", tuple)()):
+            answers = dict(answers.items())  # type: ignore[union-attr]  # it may be a Series
         if not isinstance(answers, Mapping):
             queries = self.ask() if self.waiting else []
             if not isinstance(answers, Iterable) or len(answers := list(answers)) != len(queries):
@@ -115,15 +117,23 @@ class Session:
             answers = dict(zip(queries, answers, strict=True))
         replies = {}
         for query, answer in answers.items():
-            if not isinstance(query, Query) or query.round != len(self.rounds):
+            if not self._handed_out(query):
                 raise InputError(f"{query!r} is not a query that ask() gave in this round")
             try:
-                reply = check_reply(answer, self.kind, len(self.classes), len(query.rows))
+                reply = check_reply(answer, self.kind, as_list(self.classes), len(query.rows))
             except InputError as error:
                 raise InputError(f"query {query.number}: {error}") from None
             replies[query.number] = reply
         if replies:
             self.record(replies)
+
+    def _handed_out(self, query: object) -> bool:
+        if not isinstance(query, Query) or query.round != len(self.rounds):
+            return False
+        if not 1 <= query.number <= len(self.rounds[-1]):
+            return False
+        ours = self.query(query.number)
+        return ours.label == query.label and np.array_equal(np.sort(ours.rows), np.sort(query.rows))
 
     def resume(self, groups: Round, replies: Replies | None = None) -> None:
         """Go on with a round that is already planned, and with any replies that it had."""
@@ -190,12 +200,16 @@ class Session:
         blank = 0 if len(self.classes) == 1 else UNKNOWN
         if known is None:
             return np.full(n, blank)
-        from pandas import isna
+        from pandas import DataFrame, Series, isna
 
         if isinstance(known, Mapping):
             if strays := [row for row in known if row not in range(n)]:
                 raise InputError(f"known names the row {strays[0]!r}; rows run from 0 to {n - 1}")
             known = [known.get(row) for row in range(n)]
+        X = self._task.features
+        indexed = isinstance(known, Series) and isinstance(X, DataFrame | Series)
+        if indexed and not X.index.equals(Series(known).index):
+            raise InputError("known and X have different indexes; use known.reindex(X.index)")
         labels = as_vector(known).astype(object)
         if len(labels) != n:
             raise InputError(f"X has {n:,} rows, but known has {len(labels):,}")

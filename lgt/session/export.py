@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 
 import pandas as pd
+from python_calamine import CalamineWorkbook
 
 from lgt.errors import InputError
 from lgt.session.folder import Folder
@@ -21,8 +22,10 @@ def export_labels(folder: Folder, path: Path) -> None:
         raise InputError(f"there is no folder {path.parent}")
     items, session = folder.items, folder.session
     header = ["id" if items.id_column.lower() in COLUMNS else items.id_column, *COLUMNS]
-    if path.exists() and not _is_export(path, header):
-        raise InputError(f"{path} holds more than exported labels; name another file with --out")
+    if path.exists() and not _is_export(path, header, items.ids):
+        raise InputError(
+            f"{path} holds more than this session's labels; name a new file with --out"
+        )
     chances = session.chances()
     labels = session.classes[chances.argmax(axis=1)].tolist()
     status = ["proved" if proved else "predicted" for proved in session.proved]
@@ -42,8 +45,13 @@ def export_labels(folder: Folder, path: Path) -> None:
         )
 
 
-def _is_export(path: Path, header: list[str]) -> bool:
+def _is_export(path: Path, header: list[str], ids: list[str]) -> bool:
     try:
-        return list(read_table(path, header[0]).cells) == header
+        table = read_table(path, header[0])
     except InputError:
         return False
+    if path.suffix.lower() == ".xlsx":
+        with CalamineWorkbook.from_path(str(path)) as book:
+            if len(book.sheet_names) > 1:
+                return False
+    return list(table.cells) == header and set(table.text(header[0])) == set(ids)

@@ -98,8 +98,8 @@ def _bare(cells: pd.Series) -> pd.Series:
 
 def _number(mark: str, gaps: str = "") -> str:
     """The pattern of a number with this decimal mark, and one of `gaps` between thousands."""
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{gaps}]\d{{3}})+)" if gaps else r"\d+"
-    return rf"[-+]?(({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?|(?i:inf|infinity))"
+    whole = rf"([0-9]+|[1-9][0-9]{{0,2}}([{gaps}][0-9]{{3}})+)" if gaps else r"[0-9]+"
+    return rf"[-+]?(({whole}([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][-+]?[0-9]+)?|(?i:inf|infinity))"
 
 
 def _refuse_spoilt_numbers(table: Table, cells: pd.Series) -> None:
@@ -107,6 +107,7 @@ def _refuse_spoilt_numbers(table: Table, cells: pd.Series) -> None:
     bare = _bare(cells)
     fits = [bare.str.fullmatch(_number(*notation)) for notation in (_POINT, _COMMA)]
     with_unit = cells.str.fullmatch(r"[-+]?\d[\d.,]* ?[^\d\s.,]{1,3}") & ~(fits[0] | fits[1])
+    with_unit &= ~cells.str.fullmatch(r"\d+(st|nd|rd|th)")
     share = (fits[0] | fits[1]).mean()
     if share + with_unit.mean() <= 0.5:
         return

@@ -152,6 +152,8 @@ def _separated(path: Path) -> tuple[pd.DataFrame, str]:
 
 
 def _trimmed(column: pd.Series) -> pd.Series:
+    if pd.api.types.infer_dtype(column) == "bytes":
+        column = column.map(bytes.hex, na_action="ignore")
     return column.astype("string[pyarrow]").fillna("").str.strip()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lgt.arrays import Floats, Ints
 from lgt.guided.experts.base import SURE, Expert
-from lgt.learners import fit_classifier
+from lgt.learners import attempt, fit_classifier
 
 
 class Classifier(Expert):
@@ -43,7 +43,8 @@ class Classifier(Expert):
 
     def scores(self, rows: Ints) -> Floats:
         if len(stale := rows[self.stale[rows]]):
-            self.cache[:, stale] = self._predict(self.X[stale])
+            scores = attempt(self._predict, self.X[stale])
+            self.cache[:, stale] = 0 if scores is None else np.nan_to_num(scores).clip(-SURE, SURE)
             self.stale[stale] = False
         return self.cache[:, rows]
 
@@ -51,7 +52,7 @@ class Classifier(Expert):
         model = self.model
         if hasattr(model, "predict_proba"):
             chances = np.zeros((self.K, len(X)))
-            chances[model.classes_] = np.nan_to_num(model.predict_proba(X).T)
+            chances[model.classes_] = model.predict_proba(X).T
             return np.log(chances + self.floor)
         margins = model.decision_function(X).T if hasattr(model, "decision_function") else None
         if margins is not None and margins.ndim == 1:
@@ -59,5 +60,5 @@ class Classifier(Expert):
         if margins is None or len(margins) != len(model.classes_):
             return 2.0 * (np.arange(self.K)[:, None] == model.predict(X).round())
         scores = np.tile(margins.min(axis=0), (self.K, 1))
-        scores[model.classes_] = np.nan_to_num(margins)
-        return np.maximum(scores - scores.max(axis=0), -SURE)
+        scores[model.classes_] = margins
+        return scores - scores.max(axis=0)
