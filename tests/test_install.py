@@ -40,7 +40,9 @@ def test_the_wheel_runs_the_workflow_on_the_users_config_and_resumes_after_a_kil
     folder = tmp_path / "my paper"
     (folder / "config").mkdir(parents=True)
     (folder / "config/README.md").write_text("mine")
-    command = [sys.executable, "-m", "lgt.cli", "figures", "--cores", "2"]
+    (folder / "my python").symlink_to(sys.prefix)
+    python = folder / "my python" / Path(sys.executable).relative_to(sys.prefix)
+    command = [python, "-m", "lgt.cli", "figures", "--cores", "2"]
     there = {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(site)}}
 
     subprocess.run([*command, "--list-rules"], check=True, **there)
@@ -70,6 +72,15 @@ def test_a_missing_extra_is_one_line(monkeypatch, capsys, tmp_path):
     assert main(["figures", "--cores", "2"]) == 1
     assert re.fullmatch(r".*lgt\[figures\]; pip install 'river>=\S+'\n", capsys.readouterr().err)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("words", [["--coers=2"], ["--configfile", "absent.yaml"]])
+def test_a_mistake_is_one_line(words, monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit) as caught:
+        sys.exit(main(["figures", *words]))
+    (line,) = capsys.readouterr().err.splitlines()
+    assert caught.value.code and words[-1] in line and not list(tmp_path.iterdir())
 
 
 def test_the_conda_route_has_the_locked_versions():

@@ -49,7 +49,11 @@ def figures(parser: ArgumentParser, args: Namespace) -> None:
 
     from snakemake.cli import get_argument_parser, main
 
-    asked = get_argument_parser().parse_args(words)
+    asked, unknown = get_argument_parser().parse_known_args(words)
+    if unknown:
+        parser.error(f"unrecognized arguments: {shlex.join(unknown)}")
+    for file in asked.configfile or []:
+        Path(file).read_bytes()  # Snakemake would meet a missing file with a traceback
     if not asked.configfile:
         _write_config(Path(asked.directory or ".", "config"))
     # In this process, so that killing the command kills the run and frees its lock.
