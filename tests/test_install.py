@@ -11,6 +11,7 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from lgt.cli import main
 
@@ -59,6 +60,17 @@ def test_the_wheel_runs_the_workflow_on_the_users_config_and_resumes_after_a_kil
     assert done.returncode == 0 and f"{site}/lgt/bundle" in done.stderr, done.stderr
     assert [file.name for file in folder.glob("figures/*.png")] == ["tiny.png"]
     assert (config.read_text(), (folder / "config/README.md").read_text()) == (TINY, "mine")
+
+
+def test_a_deployed_module_refuses_a_second_run(tmp_path):
+    (tmp_path / "Snakefile").write_text(
+        f"module lgt:\n    snakefile: {str(ROOT / 'workflow/Snakefile')!r}\nuse rule * from lgt\n"
+    )
+    (tmp_path / "tiny.yaml").write_text(TINY)
+    command = [sys.executable, "-m", "snakemake", "--cores", "1", "--configfile", "tiny.yaml"]
+    with FileLock(tmp_path / ".snakemake/lgt.lock"):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode and "another run is using this folder" in done.stderr
 
 
 def test_the_library_alone_needs_neither_snakemake_nor_data():
