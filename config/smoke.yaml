@@ -12,6 +12,8 @@ scenarios:
       - inside_a_run
       - each_oracle
       - agnostic
+      - against_the_limit
+      - queries_against_rounds
     data: {concept: interval, noise: [0, 1e-2]}
     oracle: verify
     n: [1e2, 1e4]
@@ -19,13 +21,23 @@ scenarios:
     methods:
       Algorithm 1: {algorithm: adplgt, ell: [1, 2]}
       "_no $learning$, 100% #1": {algorithm: splitting}
+      Guided: {algorithm: guided}
 
   random_pools:
-    shown_in: [unique_by_counts, unique_by_tests, queries_needed]
-    data: {concept: threshold}
+    shown_in: [unique_by_counts, unique_by_tests, queries_needed, one_round_recovery]
+    data: {concept: halfspace, dim: 1}
     n: 50
     trials: 10
     methods:
       Algorithm 2: {algorithm: nadplhq, oracle: histogram, queries: [1, 4, 12]}
       Algorithm 3: {algorithm: nadplgt, oracle: parity, queries: [4, 12]}
       fewest: {algorithm: nadplhq, oracle: histogram, queries: needed}
+      OneRound: {algorithm: one_round, oracle: histogram}
+
+  table:
+    shown_in: [queries_on_tables, labels_against_queries, queries_against_caps]
+    data: {public: digits}
+    n: 60
+    trials: 2
+    methods:
+      Guided: {algorithm: guided, learner: logistic, max_rounds: [10, 12]}

@@ -4,5 +4,5 @@ from lgt_study.trials import run
 spec = begin(snakemake)
 inputs = {name: read_json(path) for name, (path,) in snakemake.input.items()}
 rows = list(run(spec["scenario"], spec["cells"], inputs["datasets"], inputs.get("schedules", {})))
-write_rows(snakemake.output.trials, (trial for trial, _ in rows))
-write_rows(snakemake.output.stages, (stage for _, stages in rows for stage in stages))
+for table, path in snakemake.output.items():
+    write_rows(path, (row for trial in rows for row in trial[table]))

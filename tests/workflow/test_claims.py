@@ -5,10 +5,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+
 from lgt_study.claims import CLAIMS, ledger
 
 CELL = {"scenario": "s", "method": "m", "concept": "threshold", "k": np.nan, "d": 1, "noise": 0}
 CELL |= {"noise_kind": "flips", "ell_used": 1, "sizes": "optimal", "trials": 200, "mistaken": 0}
+CELL |= {"told": "the class"}
 
 
 def runs(queries, decoded=1.0, spread=0.01, ns=(1e4, 1e5, 1e6), **columns):

@@ -3,12 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+
+from lgt import InputError
 from lgt_study import ROOT
 from lgt_study.config import load
 from lgt_study.datasets import Synthetic
 from lgt_study.jobs import Study
-
-from lgt import InputError
 
 GOOD = """\
 scenarios:
@@ -73,7 +73,15 @@ def test_lists_sweep_and_trials_follow_n(write):
         ("no:", "=1+1:", "do not start with"),
         ("verify", "parity", "methods > no: AdpLGT cannot run under the 'parity' oracle; it takes"),
         ("adplgt, ell: 2", "comp, oracle: or", "concept: sparse"),
-        ("    n: 1e6\n", "", "mine > n: this key is missing"),
+        ("    n: 1e6\n", "", "mine: the key n is missing"),
+        ("concept", "koncept", "mine > data: unknown key 'koncept'; did you mean 'concept'"),
+        ("noise: 1e-3", "public: digits", "write exactly one of the keys concept, table"),
+        ("adplgt, ell: 2", "guided, prior: 7", "no > prior: write a chance from 0 to 1"),
+        ("adplgt, ell: 2", "guided, prior: risk", "the data have no column of chances"),
+        ("adplgt, ell: 2", "guided, max_pool: 0", "no > max_pool: write a whole number from 1"),
+        ("adplgt, ell: 2", "one_round", "OneRound cannot run under the 'verify' oracle"),
+        ("ell: 2", "learner: forest, sizes: optimal", "the programs need a VC dimension"),
+        ("trials: 2", "shown_in: queries_on_tables", "queries_on_tables draws only a table"),
         ("trials: 2", "shown_in: agnostik", "did you mean 'agnostic'"),
         (GOOD, "", "write keys and values"),
     ],
@@ -131,8 +139,14 @@ def test_resources_follow_n(write):
     assert large.minutes > 2 * small.minutes
 
 
-def test_the_example_in_the_reference_loads(write):
-    (example,) = re.findall(
-        r"```yaml\n(.*?)```", (ROOT / "config/README.md").read_text("utf-8"), re.S
-    )
-    assert list(load(write(example)).scenarios) == ["intervals"]
+def test_the_examples_in_the_reference_load(write):
+    write("id,age,outcome\n1,30,ill\n2,40,well\n", "my.csv")
+    text = (ROOT / "config/README.md").read_text("utf-8")
+    examples = [load(write(block)) for block in re.findall(r"```yaml\n(.*?)```", text, re.S)]
+    assert [list(config.scenarios) for config in examples] == [["intervals"], ["patients"]]
+
+
+def test_the_large_config_reaches_ten_million_items(write):
+    study = Study.open([ROOT / "config/large.yaml"], {})
+    assert study.output == "large"
+    assert max(n for s in study.config.scenarios.values() for _, n in s.sets()) == 10**7

@@ -11,8 +11,10 @@ from contextlib import ExitStack, contextmanager
 
 import pandas as pd
 import pytest
+
 from lgt_study import ROOT
 from lgt_study.checks import out_of_date
+from lgt_study.figures import FIGURES
 from lgt_study.script import read_json
 
 pytestmark = pytest.mark.xdist_group("snakemake")
@@ -71,8 +73,9 @@ def test_outputs(project):
     assert claims["claim"].nunique() == 13
     (table,) = project.glob("results/smoke/summary/adaptive/*/trials.csv")
     trials = pd.read_csv(table)
-    assert len(trials) == 2 * 2 * 3 * 3  # noises, sizes, methods, trials
+    assert len(trials) == 2 * 2 * 4 * 3  # noises, sizes, methods, trials
     assert trials["exact"].all()
+    assert {png.stem for png in project.glob("smoke/*.png")} > FIGURES.keys()
 
 
 def test_a_killed_run_resumes_to_the_same_bytes_and_refuses_company(project, tmp_path):
@@ -153,7 +156,7 @@ def test_a_failed_job_names_its_scenario_and_its_log(project, tmp_path):
     command = ["-d", tmp_path, "--cores", "1", *SMOKE, "--until", "trials"]
     with edited(project / "lgt/recovery.py", "    meter = ", "    1 / 0\n    meter = "):
         output = snakemake(project, *command, fails=True)
-    log = re.search(r"log: (\S+trials/(adaptive|random_pools)\.\S+job\.log) \(check", output)
+    log = re.search(r"log: (\S+trials/(adaptive|random_pools|table)\.\S+job\.log) \(check", output)
     assert "ZeroDivisionError" in (tmp_path / log[1]).read_text()
 
 

@@ -6,32 +6,37 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+
 from lgt_study.algorithms import ALGORITHMS, parse
 from lgt_study.algorithms.base import Cell
-from lgt_study.datasets import CONCEPTS, Synthetic
+from lgt_study.datasets import parse as source
+from lgt_study.datasets.synthetic import CONCEPTS, Synthetic
 from lgt_study.figures import scenario
+from lgt_study.figures.base import told
+from lgt_study.figures.methods import at_best, with_limit
+from lgt_study.figures.queries_against_caps import best_dorfman, risks
 from lgt_study.render import render
 from lgt_study.schedules import solve
 from lgt_study.sources import FOLDERS, sources
-from lgt_study.summaries import summarise
+from lgt_study.summaries import summarise, summarise_progress
 from lgt_study.theory import counterexamples
 from lgt_study.trials import run
-from scipy import stats
 
 
-def trials_of(methods, data, sizes, oracle="verify", count=3):
-    """The trials table of methods given as {name: [options, …]}."""
+def trials_of(methods, data, sizes, oracle="verify", count=3, table="trials"):
+    """A table of the runs of methods given as {name: [options, …]}."""
     datasets = [{"data": data, "n": n, "seeds": range(count)} for n in sizes]
     entries, schedules = [], {}
     for position, n in enumerate(sizes):
         for name, variants in methods.items():
             for options in variants:
-                if request := parse(options).schedule(Cell(Synthetic(**data), n, oracle)):
+                if request := parse(options).schedule(Cell(source(data), n, oracle)):
                     schedules[str(len(entries))] = solve(**request)
                 swept = " ".join(key for key in options if options[key] != variants[0][key])
                 names = {"method": name, "swept": swept or np.nan, "options": options}
                 entries.append({"cell": len(entries), "set": position, "oracle": oracle, **names})
-    rows = [row for row, _ in run("test", entries, datasets, schedules)]
+    rows = [row for trial in run("test", entries, datasets, schedules) for row in trial[table]]
     return pd.DataFrame(rows).replace({None: np.nan}).infer_objects()
 
 
@@ -141,7 +146,71 @@ def test_a_trial_runs_no_code_outside_its_digest(name):
         if Path(file).is_relative_to(folder)
     }
     assert "lgt/oracle.py" in ours
-    assert ours <= sources(["scripts.trials", "scripts.schedule", module]).keys()
+    digested = sources(["scripts.trials", "scripts.schedule", module, Synthetic.__module__])
+    assert ours <= digested.keys()
+    assert any("lgt/guided/" in file for file in digested) == (name == "guided")
+    assert not any("lgt/tables/" in file for file in digested)
+
+
+def test_uncertainty_sampling_searches_a_line_as_bisection_does():
+    methods = {"a": [{"algorithm": "uncertainty"}]}
+    trials = trials_of(methods, {"concept": "threshold"}, [4096], count=10)
+    assert trials["exact"].all()
+    assert set(trials["method"] + " " + trials["status"]) == {"a (uncertified) unproved"}
+    assert 8 < trials["queries"].mean() < 2 * 12
+
+
+def test_uncertainty_sampling_must_reach_the_last_flip_and_stops_there():
+    # In any order of asking, the items after the last flip are geometric, with mean (1 − p)/p.
+    methods, data = {"a": [{"algorithm": "uncertainty"}]}, {"concept": "halfspace", "noise": 0.02}
+    trials = trials_of(methods, data, [2000], count=60)
+    assert trials["exact"].all()
+    assert (2000 - trials["queries"]).mean() == pytest.approx(49, abs=3 * 49.5 / 60**0.5)
+    assert trials["rounds"].max() < 100
+
+
+def test_a_prior_and_caps_reach_guided_and_the_figure_says_so():
+    capped = {"algorithm": "guided", "max_rounds": 2}
+    methods = {
+        "risks": [capped | {"prior": "risk"}],
+        "mean": [capped | {"prior": 0.05}],
+        "blind": [capped | {"max_pool": 1}],
+    }
+    summary = summarise(trials_of(methods, {"risk": 0.05, "alpha": 0.5}, [3000], "or"))
+    assert summary["queries"].is_monotonic_increasing
+    assert summary["queries"].iloc[[0, 2]].tolist() == [pytest.approx(900, rel=0.1), 3000]
+    assert summary["rounds"].max() == 2
+    assert told(summary) == "Told a prior: risks; mean. Told nothing: blind."
+
+
+def test_dorfman_references_match_published_values():
+    # Dorfman (1943) for equal risks; binGroup2 gives 17.3984 tests for 50 quantiles of this Beta.
+    assert best_dorfman(np.array([0.01])) == pytest.approx(0.19557, abs=1e-5)
+    assert best_dorfman(np.array([0.01]), 4) == pytest.approx(1.25 - 0.99**4)
+    assert best_dorfman(np.array([0.01]), 1) == best_dorfman(np.array([0.4])) == 1
+    chances = risks(source({"risk": 0.05, "alpha": 0.5}).columns(1))
+    assert chances.mean() == pytest.approx(0.05, rel=1e-3)
+    assert 0.97 < best_dorfman(chances) / (17.3984 / 50) < 1
+
+
+def test_the_baseline_gets_its_best_variant_and_the_limit_follows_noise_and_oracle():
+    methods = {"a": [{"algorithm": "adplgt", "ell": ell, "sizes": "geometric"} for ell in (1, 6)]}
+    summary = summarise(trials_of(methods, {"concept": "threshold"}, [1023, 32767]))
+    best = with_limit(at_best(summary))
+    assert best["queries"].tolist() == summary.groupby("n")["queries"].min().tolist()
+    assert best["limit"].tolist() == pytest.approx([10, 15])
+    assert with_limit(best.assign(noise=0.5))["limit"].tolist() == pytest.approx([1023, 32767])
+    assert with_limit(best.assign(oracle="histogram"))["limit"].tolist() == pytest.approx([1, 1])
+
+
+def test_progress_on_a_table_of_ten_classes_ends_with_every_label():
+    run = {"a": [{"algorithm": "halving"}]}, {"public": "digits"}, [200], "histogram"
+    trials = trials_of(*run)
+    curve = summarise_progress(trials, trials_of(*run, table="progress"))
+    assert trials["exact"].all()
+    assert curve["proved"].is_monotonic_increasing
+    assert curve["proved"].iloc[0] == 0
+    assert ((curve["proved"] == 1) == (curve["spent"] >= trials["queries"].max())).all()
 
 
 def test_counterexamples_match_known_values():

@@ -16,6 +16,7 @@ class Look:
     marker: int | None = None
     line: Line = "solid"
     kind: Literal["curve", "band", "cloud", "rings", "vertical", "span"] = "curve"
+    front: bool = False  # whether it is drawn over the others
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Axis:
 
     label: str
     scale: Literal["linear", "log", "whole", "steps", "share", "bare"] = "log"
+    names: Sequence[str] = ()  # of the places 0, 1, …, if it shows categories
+
+    def at(self, x: float) -> str:
+        """Its label, with the category that x lies in."""
+        return f"{self.label}: {self.names[round(x)]}" if self.names else self.label
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class Panel:
     x: Axis
     y: Axis
     curves: Sequence[Curve]
+    end_values: bool = False  # whether each curve's last value is printed beside it
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,7 @@ class Chart:
     columns: int = 2
     own_legends: bool = False
     same_y: bool = False
+    note: str = ""  # in small print, at the foot
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Every plotted number."""
@@ -67,7 +75,7 @@ class Chart:
                     yield {
                         "panel": self.title(i),
                         "series": f"{curve.of}: {curve.label}" if curve.of else curve.label,
-                        "x_axis": panel.x.label,
+                        "x_axis": panel.x.at(columns["x"][j]),
                         "y_axis": panel.y.label,
                     } | {name: cell.get(name) for name in numbers}
 

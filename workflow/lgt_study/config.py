@@ -13,9 +13,10 @@ from lgt.errors import InputError
 from lgt.queries import Kind
 from lgt_study.algorithms import AnyAlgorithm
 from lgt_study.algorithms.base import Algorithm, Cell
-from lgt_study.datasets import Source
+from lgt_study.datasets import AnySource
+from lgt_study.datasets.base import Source
 from lgt_study.figures import FIGURES
-from lgt_study.spec import Spec, Sweep, between, listed, unknown
+from lgt_study.spec import Spec, Sweep, between, listed, one_of
 
 MAX_N = 100_000_000
 MAX_TRIALS = 10_000
@@ -52,12 +53,7 @@ def _method_name(name: str) -> str:
     return name
 
 
-def _figure_name(name: str) -> str:
-    if name not in (known := [key for key, figure in FIGURES.items() if figure.scenarios]):
-        raise ValueError(unknown("figure", name, known))
-    return name
-
-
+FigureName = Annotated[str, one_of("figure", [name for name, f in FIGURES.items() if f.shows])]
 Size = Annotated[int, between(2, MAX_N)]
 Trials = Annotated[int, between(1, MAX_TRIALS)]
 
@@ -65,9 +61,9 @@ Trials = Annotated[int, between(1, MAX_TRIALS)]
 class Scenario(Spec):
     """Methods that meet the same data."""
 
-    data: Sweep[Source]
+    data: Sweep[AnySource]
     oracle: Sweep[Kind] = Field(default=["verify"])
-    n: Annotated[Sweep[Size], AfterValidator(sorted)]
+    n: Annotated[Sweep[Size], AfterValidator(sorted)] = Field(default=[])
     # From an n to the number of trials up to that n.
     trials: Annotated[
         dict[Size, Trials], BeforeValidator(lambda t: t if isinstance(t, dict) else {MAX_N: t})
@@ -75,9 +71,11 @@ class Scenario(Spec):
     methods: dict[Annotated[str, AfterValidator(_method_name)], Sweep[AnyAlgorithm]] = Field(
         min_length=1
     )
-    shown_in: Annotated[
-        list[Annotated[str, AfterValidator(_figure_name)]], BeforeValidator(listed)
-    ] = Field(default=[])
+    shown_in: Annotated[list[FigureName], BeforeValidator(listed)] = Field(default=[])
+
+    def sets(self) -> list[tuple[Source, int]]:
+        """Each kind of data at each n. Without an n, a table is taken whole."""
+        return [(data, n) for data in self.data for n in self.n or [data.shape.rows or 0]]
 
     def trials_at(self, n: int) -> int:
         return self.trials[min(top for top in self.trials if top >= n)]
@@ -90,28 +88,31 @@ class Scenario(Spec):
 
     def cells(self) -> Iterator[tuple[str, Algorithm, Cell]]:
         """Every method, by name, in each of its conditions."""
-        for data in self.data:
-            for n in self.n:
-                for name, variants in self.methods.items():
-                    for method in variants:
-                        for oracle in [method.oracle] if method.oracle else self.oracle:
-                            yield name, method, Cell(data, n, oracle)
+        for data, n in self.sets():
+            for name, variants in self.methods.items():
+                for method in variants:
+                    for oracle in [method.oracle] if method.oracle else self.oracle:
+                        yield name, method, Cell(data, n, oracle)
 
     @model_validator(mode="after")
     def _can_run(self) -> "Scenario":
-        if max(self.trials, default=0) < self.n[-1]:
-            raise ValueError(f"trials gives no number for n = {self.n[-1]:,}; add one")
-        width = len(self.data) * len(self.oracle) * sum(map(len, self.methods.values()))
+        if not all(sizes := [n for _, n in self.sets()]):
+            raise ValueError("the key n is missing; add it (only a table can do without)")
+        if max(self.trials, default=0) < max(sizes):
+            raise ValueError(f"trials gives no number for n = {max(sizes):,}; add one")
+        width = len(self.oracle) * sum(map(len, self.methods.values()))
         for what, amount, limit in (
             ("kinds of data and oracle", len(self.data) * len(self.oracle), MAX_PANELS),
-            ("runs", width * sum(map(self.trials_at, self.n)), MAX_RUNS),
-            ("items over all runs", width * sum(n * self.trials_at(n) for n in self.n), MAX_ITEMS),
+            ("runs", width * sum(map(self.trials_at, sizes)), MAX_RUNS),
+            ("items over all runs", width * sum(n * self.trials_at(n) for n in sizes), MAX_ITEMS),
         ):
             if amount > limit:
                 raise ValueError(f"it asks for {amount:,} {what}; the limit is {limit:,}")
-        for data in self.data:
-            for n in self.n:
-                data.check(n)
+        for data, n in self.sets():
+            data.check(n)
+            for name in self.shown_in:
+                if data.family not in (shows := FIGURES[name].shows):
+                    raise ValueError(f"shown_in: {name} draws only a {' or a '.join(shows)}")
         for name, method, cell in self.cells():
             try:
                 method.check(cell)
@@ -138,7 +139,8 @@ def load(path: Path) -> Config:
     """The config in a file, or an InputError with a line for each mistake."""
     try:
         # Snakemake's own reading is YAML 1.1, where 1e6 is text and a repeated key wins silently.
-        return Config.model_validate(YAML(typ="safe", pure=True).load(path))
+        raw = YAML(typ="safe", pure=True).load(path)
+        return Config.model_validate(raw, context={"folder": path.parent})
     except MarkedYAMLError as error:
         fix = "; remove or rename one" if "duplicate" in error.problem else ""
         problem = error.problem.split(" with value")[0]

@@ -21,6 +21,7 @@ from lgt_study.sources import sources
 from lgt_study.spec import fingerprint
 
 THEORY = ("program", "counterexamples")  # the tables that the claims read
+DETAILS = ("stages", "progress")  # the tables that look inside a run
 OWN_JOB = 5_000_000  # n × trials from which an n gets a job to itself
 
 Inputs = dict[str, list[str]]
@@ -71,12 +72,11 @@ class Study:
         def evidence(scenarios: Iterable[str], theory: Iterable[str]) -> Inputs:
             jobs = [summaries[name] for name in dict.fromkeys(scenarios)]
             return {
-                "summary": [job / "summary.csv" for job in jobs],
-                "stages": [job / "stages.csv" for job in jobs],
+                table: [job / f"{table}.csv" for job in jobs] for table in ("summary", *DETAILS)
             } | {table: [self._theory(table) / "table.csv"] for table in theory}
 
         for name, figure in FIGURES.items():
-            if shown[name] if figure.scenarios else config.theory:
+            if shown[name] if figure.shows else config.theory:
                 self._plot(name, figure.chart.__module__, evidence(shown[name], figure.theory))
                 self._caption(name, "Figures", figure.title, figure.caption, shown[name])
         for name, scenario in config.scenarios.items():
@@ -95,13 +95,12 @@ class Study:
         name: str,
         spec: Any,
         inputs: Inputs | None = None,
-        module: str | None = None,
-        *,
+        *modules: str,
         values: int = 0,
         items: int = 0,
     ) -> Job:
         """Add a job that holds `values` numbers of data at once, and labels `items` in all."""
-        code = sources(filter(None, [f"scripts.{rule}", module]))
+        code = sources([f"scripts.{rule}", *modules])
         text = json.dumps(spec)
         digest = fingerprint([text, code, inputs, self._versions])
         self.jobs[rule, name] = job = Job(
@@ -116,10 +115,16 @@ class Study:
 
     def _scenario(self, name: str, scenario: Scenario) -> Job:
         """Add a scenario's jobs, and return its summary. A cell is known by its position."""
-        sets = {(data, n): scenario.trials_at(n) for data in scenario.data for n in scenario.n}
+        sets = {(data, n): scenario.trials_at(n) for data, n in scenario.sets()}
         position = {key: i for i, key in enumerate(sets)}
         wanted = [
-            {"data": data.model_dump(exclude_defaults=True), "n": n, "trials": trials}
+            {
+                "data": data.model_dump(exclude_defaults=True),
+                "identity": data.identity(),
+                "version": data.version(),
+                "n": n,
+                "trials": trials,
+            }
             for (data, n), trials in sets.items()
         ]
         datasets = self._add("data", name, {"seed": self.config.seed, "sets": wanted})
@@ -151,13 +156,14 @@ class Study:
                 {"scenario": name, "cells": [entry for entry, _ in part]},
                 inputs,
                 module,
+                *(type(data).__module__ for data in scenario.data),
                 # A method's own arrays weigh about as much as eight more features.
-                values=max(cell.n * (cell.data.dim + 8) for _, cell in part),
+                values=max(cell.n * (cell.data.shape.dim + 8) for _, cell in part),
                 # However small a run is, it takes as long as some thousands of items.
                 items=sum((cell.n + 10_000) * sets[cell.data, cell.n] for _, cell in part),
             )
             runs.append(job)
-        tables = {table: [job / f"{table}.csv" for job in runs] for table in ("trials", "stages")}
+        tables = {table: [job / f"{table}.csv" for job in runs] for table in ("trials", *DETAILS)}
         return self._add("summary", name, None, tables)
 
     def _theory(self, table: str) -> Job:

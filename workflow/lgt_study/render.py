@@ -19,6 +19,7 @@ from lgt_study.charts import Axis, Chart, Curve, Panel, number, power_of_ten
 
 LETTER = 0.058  # inches: the usual width of a character
 LEGEND_LINE = 0.15  # inches
+NOTE_LINE = 0.125  # inches
 
 
 def render(chart: Chart) -> dict[str, bytes]:
@@ -61,16 +62,21 @@ def _figure(chart: Chart) -> Figure:
             place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
             lines = _legend(ax, entries, style.WIDTH / columns - 0.4, place)
             legend_lines[i // columns] = max(lines, legend_lines[i // columns])
+    note = textwrap.wrap(chart.note, int(style.WIDTH / LETTER * 1.08))
+    foot = NOTE_LINE * len(note) + 0.01
     if shared:
-        legend_lines.append(
-            _legend(figure, shared, style.WIDTH - 0.15, {"loc": "outside lower center"})
-        )
+        above = mpl.transforms.offset_copy(figure.transFigure, figure, y=foot)
+        place = {"loc": "lower center", "bbox_to_anchor": (0.5, 0), "bbox_transform": above}
+        foot += 0.07 + LEGEND_LINE * _legend(figure, shared, style.WIDTH - 0.15, place)
     if not chart.panels:
         figure.text(0.5, 0.5, "No scenario has the runs that this figure shows.", ha="center")
     height = rows * style.PANEL_HEIGHT[columns] * (0.85 if rows > 2 else 1) + LEGEND_LINE * sum(
         legend_lines
     )
-    figure.set_size_inches(style.WIDTH, height)
+    figure.set_size_inches(style.WIDTH, height + foot)
+    bottom = foot / (height + foot)
+    figure.set_layout_engine("constrained", rect=(0, bottom, 1, 1 - bottom))
+    figure.text(0.5, 0.05 / height, "\n".join(note), **style.NOTE)
     return figure
 
 
@@ -96,10 +102,25 @@ def _draw(ax: Axes, panel: Panel) -> dict[str, Any]:
     marked = {x for curve in panel.curves if curve.look.marker is not None for x in curve.x}
     _axis(ax, "x", panel.x, sorted(marked))
     _axis(ax, "y", panel.y, [])
+    if panel.end_values:
+        _end_values(ax, [drawn for curve, drawn in handles if curve.look.line != "none"])
     return {
         curve.label: Line2D([], [], color="black", linestyle=curve.look.line) if curve.of else drawn
         for curve, drawn in handles
     }
+
+
+def _end_values(ax: Axes, lines: list[Line2D]) -> None:
+    """Print each line's last value in the margin, moved as little as keeps them all apart."""
+    ends = sorted((np.asarray(line.get_ydata())[-1], i) for i, line in enumerate(lines))
+    bottom, top = np.log(ax.get_ylim())
+    wanted = (np.log([max(value, 1e-9) for value, _ in ends]) - bottom) / (top - bottom)
+    gaps = 0.062 * np.arange(len(ends))
+    up = np.maximum.accumulate(wanted - gaps)
+    down = np.minimum.accumulate((wanted - gaps)[::-1])[::-1]
+    for (value, i), height in zip(ends, (up + down) / 2 + gaps, strict=True):
+        text = {"color": lines[i].get_color(), "size": 7, "weight": "bold", "va": "center"}
+        ax.text(0.985, height, f"{value:,.0f}", text, transform=ax.transAxes)
 
 
 def _curve(ax: Axes, curve: Curve) -> Any:
@@ -120,16 +141,24 @@ def _curve(ax: Axes, curve: Curve) -> Any:
         options |= {"linewidth": 4, "alpha": 0.35}
     if look.kind == "rings":
         options |= {"markersize": 5.5, "markerfacecolor": "none", "markeredgewidth": 0.7}
+    if look.front:
+        options |= {"zorder": 3}
     if curve.low is not None:
         low, high = np.asarray(curve.low), np.asarray(curve.high)
-        ax.vlines(x, low, high, color=colour, linewidth=0.7, alpha=0.6)
+        if marker is None:
+            ax.fill_between(x, low, high, color=colour, linewidth=0, alpha=0.15)
+        else:
+            ax.vlines(x, low, high, color=colour, linewidth=0.7, alpha=0.6)
     return ax.plot(x, np.asarray(curve.y, dtype=float), **options)[0]
 
 
 def _axis(ax: Axes, which: str, axis: Axis, steps: list[float]) -> None:
     ruler = getattr(ax, f"{which}axis")
     ruler.set_label_text(axis.label)
-    if axis.scale == "bare":
+    if axis.names:
+        ruler.set_ticks(range(len(axis.names)), axis.names)
+        ruler.grid(False)
+    elif axis.scale == "bare":
         ruler.set_ticks([])
     elif axis.scale == "share":
         ax.set(**{f"{which}lim": (-0.04, 1.04)})

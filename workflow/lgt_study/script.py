@@ -20,7 +20,7 @@ def begin(snakemake: Any) -> Any:
     return json.loads(snakemake.params.spec)
 
 
-def write(path: str, content: str | bytes) -> None:
+def write(path: str | Path, content: str | bytes) -> None:
     """Replace a file in one step: a job can outlive a killed workflow, and meet its own rerun."""
     partial = Path(f"{path}.{os.getpid()}.partial")
     partial.write_bytes(content.encode() if isinstance(content, str) else content)

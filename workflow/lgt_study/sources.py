@@ -20,14 +20,16 @@ FOLDERS = {
 UNFOLLOWED = {
     # The default method. A job always names its own.
     "lgt.recovery": "lgt.guided",
-    # Registries. A job adds the one module that it takes from them.
+    # Registries. A job adds the modules that it takes from them.
     "lgt_study.algorithms": "lgt_study.algorithms.",
+    "lgt_study.datasets": "lgt_study.datasets.",
     "lgt_study.figures": "lgt_study.figures.",
 }
 
 
 def checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 @cache

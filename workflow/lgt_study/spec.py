@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
 MAX_SWEEP = 1_000
+UNSWEPT = ("drop",)  # the keys whose one value is a list
 
 
 def fingerprint(value: Any) -> str:
@@ -56,6 +57,17 @@ def between(least: int | float, most: int | float, *words: str) -> BeforeValidat
     return BeforeValidator(check)
 
 
+def one_of(kind: str, known: Any) -> AfterValidator:
+    """A name among the `known`."""
+
+    def check(name: str) -> str:
+        if name not in known:
+            raise ValueError(unknown(kind, name, known))
+        return name
+
+    return AfterValidator(check)
+
+
 def listed(value: Any) -> list[Any]:
     if value == []:
         raise ValueError("the list is empty; give at least one value")
@@ -70,7 +82,8 @@ def _expand(raw: Any) -> list[Any]:
             points.append(entry)
             continue
         choices = [
-            value if isinstance(value, list) and value else [value] for value in entry.values()
+            value if isinstance(value, list) and value and key not in UNSWEPT else [value]
+            for key, value in entry.items()
         ]
         if (count := math.prod(map(len, choices))) > MAX_SWEEP:
             raise ValueError(f"the lists make {count:,} combinations; the limit is {MAX_SWEEP:,}")

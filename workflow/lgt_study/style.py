@@ -10,6 +10,7 @@ PNG_DPI = 140
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7A5C00")
 NEUTRALS = {"black": "#000000", "grey": "#808080"}
 MARKERS = ("o", "s", "^", "D", "v", "P", "<", ">", "x")
+NOTE: dict[str, Any] = {"size": 6.5, "color": "#444444", "ha": "center", "va": "bottom"}
 
 RC: dict[Any, Any] = {
     "font.family": "DejaVu Sans",  # comes with matplotlib, so it is the same everywhere

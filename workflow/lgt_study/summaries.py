@@ -58,3 +58,14 @@ def summarise_stages(trials: pd.DataFrame, stages: pd.DataFrame) -> pd.DataFrame
     measured = stages.columns.drop(["cell", "stage", "trial", *fixed])
     means = pd.concat([groups[fixed].first(), *(_mean(groups[c], c) for c in measured)], axis=1)
     return _conditions(trials).join(means.reset_index("stage"), how="inner").reset_index()
+
+
+def summarise_progress(trials: pd.DataFrame, progress: pd.DataFrame) -> pd.DataFrame:
+    """A row for each number of queries spent, in each cell that recorded its progress."""
+    if progress.empty:
+        return pd.DataFrame(columns=["scenario"])
+    # A trial that ended before the others of its cell has proved everything from then on.
+    points = progress[["cell", "spent"]].drop_duplicates().merge(trials[["cell", "trial"]])
+    groups = points.merge(progress, how="left").fillna({"proved": 1.0}).groupby(["cell", "spent"])
+    means = _mean(groups["proved"], "proved").clip(upper=1)
+    return _conditions(trials).join(means.reset_index("spent"), how="inner").reset_index()

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
+NAMES = ("scenario", "method", "swept", "panel", "series", "folder", "label", "drop", "positive")
+
 
 def read(paths: Iterable[str | Path | StringIO]) -> pd.DataFrame:
     """The rows of all the files. Names stay text, even "NA" and "007"."""
-    text = dict.fromkeys(("scenario", "method", "swept", "panel", "series"), str)
+    text = dict.fromkeys(NAMES, str)
     frames = [pd.read_csv(path, dtype=text, keep_default_na=False, na_values="") for path in paths]
     frames = [frame for frame in frames if len(frame)]
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()

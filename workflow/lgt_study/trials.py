@@ -3,25 +3,23 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from pydantic import TypeAdapter
-
-from lgt_study.algorithms import parse
+from lgt_study import algorithms, datasets
 from lgt_study.algorithms.base import Cell, Row
-from lgt_study.datasets import Source
 
 
 def run(
-    scenario: str, entries: list[Row], datasets: list[Row], schedules: dict[str, Row]
-) -> Iterator[tuple[Row, list[Row]]]:
-    """A row for each trial of each cell, with the rows of its stages."""
+    scenario: str, entries: list[Row], sets: list[Row], schedules: dict[str, Row]
+) -> Iterator[dict[str, list[Row]]]:
+    """For each trial of each cell, the rows that it adds to each table."""
     for position, group in groupby(entries, lambda entry: entry["set"]):
-        dataset = datasets[position]
-        data, n = TypeAdapter(Source).validate_python(dataset["data"]), dataset["n"]
+        dataset = sets[position]
+        data, n = datasets.parse(dataset["data"]), dataset["n"]
         cells = []
         for entry in group:
-            method = parse(entry["options"])
+            method = algorithms.parse(entry["options"])
             cell = Cell(data, n, entry["oracle"], schedules.get(str(entry["cell"]), {}))
             named = {key: entry[key] for key in ("cell", "method", "swept")}
+            named["method"] += " (uncertified)" * method.uncertified
             columns = {"scenario": scenario, **named, **data.columns(n), "n": n}
             cells.append((method, cell, columns | method.columns(cell)))
 
@@ -34,6 +32,6 @@ def run(
                     error.add_note(f"in trial {trial} (data seed {seed}) of {columns}")
                     raise
                 key = {"cell": columns["cell"], "trial": trial}
-                stages = [key | stage for stage in outcome.pop("stages")]
-                yield columns | key | outcome, stages
+                details = {t: [key | row for row in outcome.pop(t)] for t in ("stages", "progress")}
+                yield details | {"trials": [columns | key | outcome]}
         print(f"{dataset['data']}, n = {n}: done")

@@ -5,6 +5,7 @@ rule trials:
     output:
         trials=result("trials", "trials.csv"),
         stages=result("trials", "stages.csv"),
+        progress=result("trials", "progress.csv"),
     log:
         result("trials"),
     resources:
@@ -24,6 +25,7 @@ rule summary:
         trials=result("summary", "trials.csv"),
         summary=result("summary", "summary.csv"),
         stages=result("summary", "stages.csv"),
+        progress=result("summary", "progress.csv"),
     log:
         result("summary"),
     resources:

@@ -6,13 +6,16 @@ from pydantic import PlainValidator, SerializeAsAny
 
 from lgt_study.algorithms.adaptive import Adaptive
 from lgt_study.algorithms.base import Algorithm
+from lgt_study.algorithms.guided import Guiding
 from lgt_study.algorithms.nonadaptive import Classical, Exhaustive
+from lgt_study.algorithms.one_round import Surveying
 from lgt_study.algorithms.searches import NoLearning
+from lgt_study.algorithms.uncertainty import Sampling
 from lgt_study.spec import unknown
 
 ALGORITHMS: dict[str, type[Algorithm]] = {
     name: model
-    for model in (NoLearning, Adaptive, Exhaustive, Classical)
+    for model in (NoLearning, Adaptive, Exhaustive, Classical, Guiding, Surveying, Sampling)
     for name in get_args(model.model_fields["algorithm"].annotation)
 }
 

@@ -9,8 +9,10 @@ from pydantic import Field
 
 from lgt.errors import InputError
 from lgt.nonadaptive import COMP, DD, MAX_QUERIES, NAdpLGT, NAdpLHQ, NonAdaptive
+from lgt_study.algorithms import learners
 from lgt_study.algorithms.base import Algorithm, Cell, Outcome
-from lgt_study.datasets import ClassName, Sample
+from lgt_study.datasets.base import Sample
+from lgt_study.datasets.synthetic import ClassName, Synthetic
 from lgt_study.spec import between
 
 MOST_NEEDED = 1_024  # where the search for the fewest queries gives up
@@ -34,7 +36,7 @@ class OneDesign(Algorithm):
 
     def check(self, cell: Cell) -> None:
         super().check(cell)
-        self.build(cell).check(cell.n, cell.data.dim, cell.oracle)
+        self.build(cell).check(cell.n, cell.data.shape.dim, cell.oracle)
 
     def trial(self, cell: Cell, sample: Sample) -> Outcome:
         if self.queries != "needed":
@@ -60,13 +62,21 @@ class Exhaustive(OneDesign):
 
     def with_queries(self, cell: Cell, m: int | None) -> NonAdaptive:
         method = NAdpLHQ if self.algorithm == "nadplhq" else NAdpLGT
-        return method(cell.data.hypotheses(self.hypotheses), queries=m)
+        if (searched := learners.hypotheses(self.hypotheses, cell.data)) is None:
+            raise InputError("the data have no concept; name a class with `hypotheses:`")
+        return method(searched, queries=m)
+
+    def told(self, cell: Cell) -> list[str]:
+        return learners.told(self.hypotheses, cell.data)
 
 
 class Classical(OneDesign):
     algorithm: Literal["comp", "dd"]
 
     def with_queries(self, cell: Cell, m: int | None) -> NonAdaptive:
-        if cell.data.concept != "sparse":
+        if not isinstance(cell.data, Synthetic) or cell.data.concept != "sparse":
             raise InputError(f"{self.algorithm} is told k, so it needs data with concept: sparse")
         return (COMP if self.algorithm == "comp" else DD)(cell.data.k, queries=m)
+
+    def told(self, cell: Cell) -> list[str]:
+        return ["k"]

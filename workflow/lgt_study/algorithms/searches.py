@@ -3,17 +3,18 @@
 from typing import Literal
 
 from lgt.search.base import Search
-from lgt.search.counting import Halving
+from lgt.search.counting import Detecting, Halving
 from lgt.search.simple import Dorfman, Individual
 from lgt.search.splitting import Splitting
 from lgt_study.algorithms.base import Algorithm, Cell
 
-SearchName = Literal["individual", "dorfman", "splitting", "halving"]
+SearchName = Literal["individual", "dorfman", "splitting", "halving", "detecting"]
 SEARCHES: dict[SearchName, Search] = {
     "individual": Individual(),
     "dorfman": Dorfman(),
     "splitting": Splitting(),
     "halving": Halving(),
+    "detecting": Detecting(),
 }
 
 

@@ -78,7 +78,17 @@ def span(values: Iterable[float], digits: str = ".2f") -> str:
 def _settings(rows: pd.DataFrame) -> list[str]:
     """The columns that tell one method and kind of data from another."""
     names = ["scenario", "method", "concept", "dim", "k", "positives", "noise", "noise_kind"]
-    names += ["oracle", "ell", "sizes", "learner", "search", "model", "eps0"]
+    names += [
+        "oracle",
+        "ell",
+        "sizes",
+        "learner",
+        "search",
+        "model",
+        "eps0",
+        "max_pool",
+        "max_rounds",
+    ]
     return [name for name in names if name in rows]
 
 

@@ -216,7 +216,7 @@ CLAIMS = (
         printed="O(d) counts determine the labels, but no efficient decoder is known.",
         criterion="Refuted if, for halfspaces with d > 10 and a polynomial-time decoder, at the "
         f"first m ≥ 3 d, {RELIABLE}.",
-        figure="",
+        figure="one_round_recovery",
         where="algorithm == 'one_round' and noise == 0",
         judge=_no_efficient_decoder,
     ),

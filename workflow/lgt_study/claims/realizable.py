@@ -138,8 +138,9 @@ CLAIMS = (
         printed="The bound is tight up to log n: for the problem of recovering the labels.",
         criterion="Refuted if a certified method needs only O(log N) verify tests. "
         + level("its queries over log₂ N", LEVEL_RUNS),
-        figure="",
-        where="algorithm == 'guided' and noise == 0 and oracle == 'verify'",
+        figure="against_the_limit",
+        # Told the class, as Algorithm 1 is.
+        where="algorithm == 'guided' and told == 'the class' and noise == 0 and oracle == 'verify'",
         judge=_near_the_limit,
     ),
     Claim(

@@ -16,6 +16,8 @@ _TEX = {
     "ε": r"\ensuremath{\varepsilon}",
     "₀": r"\ensuremath{_0}",
     "₂": r"\ensuremath{_2}",
+    "α": r"\ensuremath{\alpha}",
+    "≤": r"\ensuremath{\le}",
     "±": r"\ensuremath{\pm}",
     "⁻": r"\ensuremath{^-}",
     **{char: rf"\ensuremath{{^{digit}}}" for digit, char in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},

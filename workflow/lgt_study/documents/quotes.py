@@ -1,21 +1,25 @@
 """The numbers that an author would quote: LaTeX macros and tables, and the README's headline."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
 
 from lgt import bounds
-from lgt_study.charts import number
 from lgt_study.documents.markup import markdown, markdown_table, tex
-from lgt_study.figures.base import at_largest, facets, variants
+from lgt_study.figures.base import at_largest, facets, told, variants
+from lgt_study.figures.methods import ANSWERS, at_best, concepts, settings, with_limit
 from lgt_study.fits import fitted_exponents
+from lgt_study.realdata import PUBLIC
 from lgt_study.tables import evidence_for
 
 Tables = Mapping[str, pd.DataFrame]
 Shown = Mapping[str, list[str]]
+Parts = Iterable[tuple[str, pd.DataFrame]]  # rows, by title
 Grid = list[list[str]]  # a header, then rows
 
-HEADLINE = "queries_against_n"  # the figure whose largest n is the headline
+# The figures whose numbers are quoted.
+PAPER, LIMIT, TABLES = "queries_against_n", "against_the_limit", "queries_on_tables"
+ONE_ROUND = "one_round_recovery"
 
 
 def _mean(cell: pd.Series) -> str:
@@ -27,26 +31,52 @@ def _mean(cell: pd.Series) -> str:
     return f"{cell['queries']:,.0f}{spread}{failed}"
 
 
+def _shown(tables: Tables, shown: Shown, figure: str) -> pd.DataFrame:
+    return evidence_for(tables, shown[figure])["summary"]
+
+
 def _largest(tables: Tables, shown: Shown, figure: str) -> pd.DataFrame:
-    return at_largest(evidence_for(tables, shown[figure])["summary"], "n")
+    return at_largest(_shown(tables, shown, figure), "n")
 
 
-def _headline(rows: pd.DataFrame) -> Grid:
-    """Methods down, and data across."""
-    columns = {
-        title: {label: _mean(cell.iloc[0]) for label, cell in variants(part)}
-        | {"log₂ N": f"{part['log2_N'].iloc[0]:,.0f}"}
-        for title, part in facets(rows)
-    }
-    table = pd.DataFrame(columns).fillna("").reset_index()
-    return [[f"queries at n = {number(rows['n'].max())}", *columns], *table.to_numpy().tolist()]
+def _across(corner: str, parts: Parts, reference: str, name: str) -> Grid:
+    """Methods down, and each part at its largest n across, with a `reference` column last."""
+    columns = {}
+    for title, part in parts:
+        rows = at_largest(part, "n")
+        columns[title] = {
+            "items n": f"{rows['n'].iloc[0]:,}",
+            **{label: _mean(cell.iloc[0]) for label, cell in variants(rows)},
+            name: f"{rows[reference].iloc[0]:,.0f}",
+        }
+    labels = dict.fromkeys(label for column in columns.values() for label in column)
+    lines = [
+        [label, *(column.get(label, "") for column in columns.values())]
+        for label in sorted(labels, key=name.__eq__)
+    ]
+    return [[corner, *columns], *lines]
+
+
+def _on_tables(rows: pd.DataFrame, oracle: str) -> Grid:
+    parts = facets(at_best(rows[rows["oracle"] == oracle]), "n")
+    return _across(f"real tables, {ANSWERS[oracle]}", parts, "label_entropy", "label entropy")
+
+
+def _headlines(tables: Tables, shown: Shown) -> Iterator[tuple[str, Grid, str]]:
+    """Each headline table, with its macro's name and what its methods are told."""
+    if len(rows := _shown(tables, shown, LIMIT)):
+        parts = settings(with_limit(at_best(rows)))
+        yield "LimitTable", _across(concepts(rows), parts, "limit", "information limit"), told(rows)
+    if len(rows := _shown(tables, shown, TABLES)):
+        yield "RealTable", _on_tables(rows, rows["oracle"].iloc[0]), told(rows)
 
 
 def headline(tables: Tables, shown: Shown) -> str:
-    rows = _largest(tables, shown, HEADLINE)
-    if rows.empty:
-        return "No scenario is shown in the headline figure.\n"
-    return markdown_table([[markdown(cell) for cell in row] for row in _headline(rows)]) + "\n"
+    blocks = []
+    for _, grid, note in _headlines(tables, shown):
+        blocks.append(markdown_table([[markdown(cell) for cell in row] for row in grid]))
+        blocks.append(f"Mean queries, with 95% intervals. {markdown(note)}")
+    return "\n\n".join(blocks or ["No scenario is shown in a headline figure."]) + "\n"
 
 
 def _macros(tables: Tables, shown: Shown, seed: int) -> Iterator[tuple[str, str]]:
@@ -57,15 +87,49 @@ def _macros(tables: Tables, shown: Shown, seed: int) -> Iterator[tuple[str, str]
     for verdict in ("supported", "supported after correction", "refuted"):
         yield f"Claims{verdict.title().replace(' ', '')}", str((verdicts == verdict).sum())
 
-    if len(rows := _largest(tables, shown, HEADLINE)):
+    if len(rows := _largest(tables, shown, PAPER)):
         yield "LargestN", f"{rows['n'].max():,}"
-    for concept, part in rows.dropna(subset="queries").groupby("concept", sort=False):
+    for concept, part in rows.dropna(subset="queries").groupby("concept") if len(rows) else ():
         part = at_largest(part, "d")
         learns = part["algorithm"] == "adplgt"
         yield f"{concept.title()}Limit", f"{part['log2_N'].iloc[0]:,.0f}"
         for name, cells in (("Best", part[learns]), ("NoLearning", part[~learns])):
             if len(cells):
                 yield f"{concept.title()}{name}", f"{cells['queries'].min():,.0f}"
+
+
+def _word(*parts: str) -> str:
+    """A macro's name, which can hold letters only."""
+    return "".join(filter(str.isalpha, " ".join(parts).title()))
+
+
+def _method_macros(tables: Tables, shown: Shown) -> Iterator[tuple[str, str]]:
+    """Means by data, oracle and algorithm, such as CleanVerifyGuided and DigitsVerifyAdplgt."""
+    groups = []
+    if len(rows := _largest(tables, shown, LIMIT)):
+        yield "HeadlineN", f"{rows['n'].max():,}"
+        rows = with_limit(at_largest(rows, "d"))
+        groups += [("clean", rows.query("noise == 0"))]
+        groups += [("noisy", at_largest(rows.query("noise > 0"), "noise"))]
+    if len(rows := _shown(tables, shown, TABLES)):
+        public = rows[rows["table"].str.removesuffix(", shuffled").isin(PUBLIC)]
+        groups += [(name, at_largest(part, "n")) for name, part in public.groupby("table")]
+    for name, rows in groups:
+        for (oracle, algorithm), part in rows.groupby(["oracle", "algorithm"]):
+            yield _word(name, oracle, algorithm), f"{part['queries'].min():,.0f}"
+            if "limit" in part:
+                yield _word(name, oracle, "limit"), f"{part['limit'].iloc[0]:,.0f}"
+
+
+def _one_round(rows: pd.DataFrame) -> Grid:
+    """Each decoder with the most queries that it was given."""
+    grid = [["data", "method", "queries", "trials", "decoded"]]
+    for title, part in facets(rows):
+        for method, cells in part.groupby("method", sort=False):
+            cell = at_largest(cells, "queries").iloc[0]
+            counts = cell["queries"], cell["trials"], cell["decoded"] * cell["trials"]
+            grid.append([title, method, *(f"{count:,.0f}" for count in counts)])
+    return grid
 
 
 def _exponents(program: pd.DataFrame) -> Grid:
@@ -79,12 +143,11 @@ def _exponents(program: pd.DataFrame) -> Grid:
 
 
 def _scenario(rows: pd.DataFrame) -> Grid:
-    cells = [
-        [title, label, _mean(cell.iloc[0])]
-        for title, part in facets(at_largest(rows, "n"))
-        for label, cell in variants(part)
-    ]
-    return [[rows["scenario"].iloc[0], "method", f"queries at n = {rows['n'].max():,}"], *cells]
+    grid = [[rows["scenario"].iloc[0], "method", "n", "queries"]]
+    for title, part in facets(rows, "n"):
+        for label, cell in variants(at_largest(part, "n")):
+            grid.append([title, label, f"{cell['n'].iloc[0]:,}", _mean(cell.iloc[0])])
+    return grid
 
 
 def _tabular(grid: Grid, texts: int = 1) -> str:
@@ -97,8 +160,16 @@ def _tabular(grid: Grid, texts: int = 1) -> str:
 
 def numbers_tex(tables: Tables, shown: Shown, seed: int) -> str:
     macros = dict(_macros(tables, shown, seed))
-    if len(rows := _largest(tables, shown, HEADLINE)):
-        macros["QueriesTable"] = _tabular(_headline(rows))
+    macros |= dict(_method_macros(tables, shown))
+    for name, grid, note in _headlines(tables, shown):
+        macros |= {name: _tabular(grid), f"{name}Note": tex(note)}
+    if len(rows := _largest(tables, shown, PAPER)):
+        macros["QueriesTable"] = _tabular(_across("queries", facets(rows), "log2_N", "log₂ N"))
+    if len(rows := _shown(tables, shown, TABLES)):
+        for oracle in rows["oracle"].unique():
+            macros[_word("real", oracle, "table")] = _tabular(_on_tables(rows, oracle))
+    if len(rows := _shown(tables, shown, ONE_ROUND)):
+        macros["OneRoundTable"] = _tabular(_one_round(rows), 2)
     if "program" in tables:
         macros["ExponentsTable"] = _tabular(_exponents(tables["program"]))
     verdicts = tables["claims"].groupby("claim", sort=False)["verdict"].unique().map("; ".join)

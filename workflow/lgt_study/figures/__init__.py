@@ -18,5 +18,11 @@ FIGURES: dict[str, Figure] = {
         "unique_by_counts",
         "unique_by_tests",
         "queries_needed",
+        "against_the_limit",
+        "queries_against_rounds",
+        "one_round_recovery",
+        "queries_on_tables",
+        "labels_against_queries",
+        "queries_against_caps",
     )
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lgt_study.charts import Axis, Chart, Curve, Look, number
+from lgt_study.datasets.base import Family
 
 # A pandas DataFrame. Figures load with the config, which should not wait for pandas.
 Frame = Any
@@ -13,27 +14,36 @@ Tables = Mapping[str, Frame]
 
 @dataclass(frozen=True)
 class Figure:
-    """`chart` gets the tables named in `theory`, and the `summary` and `stages` of the scenarios
-    that are `shown_in` the figure. A figure that shows no scenarios is built under `theory: true`.
+    """`chart` gets the tables named in `theory`, and the `summary`, `stages` and `progress` of
+    the scenarios that are `shown_in` the figure. `shows` lists the families of data that it can
+    draw. With none, it is built under `theory: true`.
     """
 
     title: str
     caption: str
     chart: Callable[[Tables], Chart]
-    scenarios: bool = True
+    shows: Sequence[Family] = ("concept",)
     theory: Sequence[str] = ()
 
 
 # What a method meets, as opposed to its own options.
-CONDITIONS = ("concept", "dim", "k", "positives", "noise", "noise_kind", "oracle", "n")
+TITLES = ("concept", "dim", "k", "table", "risk", "alpha")  # named even if they do not vary
+CONDITIONS = (
+    *TITLES,
+    *("folder", "label", "drop", "positive", "positives", "noise", "noise_kind", "oracle", "n"),
+)
 AXES = {
     "m": Axis("queries m", "whole"),
+    "per_d": Axis("queries m / (dim + 1)", "linear"),
     "n": Axis("items n"),
     "dim": Axis("features", "steps"),
     "k": Axis("positives k", "steps"),
     "noise": Axis("noise ε₀", "steps"),
     "positives": Axis("share of positives", "steps"),
     "ell": Axis("hypotheses learnt ℓ", "steps"),
+    "max_rounds": Axis("cap on the rounds", "steps"),
+    "max_pool": Axis("cap on a pool's items", "steps"),
+    "risk": Axis("mean risk", "steps"),
 }
 QUERIES = Axis("queries")
 DECODED = Axis("share decoded", "share")
@@ -42,10 +52,19 @@ _PHRASES = {
     "concept": "{}",
     "noise_kind": "{}",
     "sizes": "{}",
+    "table": "{}",
+    "algorithm": "{}",
+    "search": "{}",
+    "learner": "{}",
+    "risk": "risk {}",
+    "alpha": "Beta α = {}",
+    "max_rounds": "rounds ≤ {}",
+    "max_pool": "pools ≤ {}",
     "oracle": "{} oracle",
     "noise": "ε₀ = {}",
     "ell": "ℓ = {}",
 }
+_TYPED = ("folder", "label", "drop", "positive")  # a user's words, even if they look like numbers
 
 
 def phrase(name: str, value: Any) -> str:
@@ -53,7 +72,7 @@ def phrase(name: str, value: Any) -> str:
         value = "OR"
     if name == "positives":
         return f"{100 * value:g}% positive"
-    return _PHRASES.get(name, f"{name} = {{}}").format(number(value))
+    return _PHRASES.get(name, f"{name} = {{}}").format(value if name in _TYPED else number(value))
 
 
 def split(frame: Frame, names: Sequence[str]) -> Iterator[tuple[str, Frame]]:
@@ -67,12 +86,14 @@ def split(frame: Frame, names: Sequence[str]) -> Iterator[tuple[str, Frame]]:
 
 
 def varying(frame: Frame, *besides: str) -> list[str]:
-    return [name for name in CONDITIONS if name not in besides and frame[name].nunique() > 1]
+    names = [name for name in CONDITIONS if name in frame and name not in besides]
+    # An empty `drop` is a choice, while other gaps come from mixing kinds of data.
+    return [name for name in names if frame[name].nunique(dropna=name != "drop") > 1]
 
 
 def facets(frame: Frame, *besides: str) -> Iterator[tuple[str, Frame]]:
     """The rows of each panel: those that share every condition `besides` some."""
-    always = [name for name in ("concept", "dim", "k") if name not in besides]
+    always = [name for name in TITLES if name in frame and name not in besides]
     return split(frame, list(dict.fromkeys(always + varying(frame, *besides))))
 
 
@@ -81,6 +102,7 @@ def variants(frame: Frame, *along: str) -> Iterator[tuple[str, Frame]]:
     conditions = varying(frame, *along)
     for method, rows in frame.groupby("method", sort=False):
         swept = " ".join(rows["swept"].dropna().unique()).split()
+        swept = [name for name in swept if name in conditions or name not in CONDITIONS]
         names = [name for name in dict.fromkeys(swept + conditions) if name not in along]
         for words, curve in split(rows, names):
             yield ", ".join(filter(None, [method, words])), curve
@@ -123,8 +145,22 @@ def computed(label: str, look: Look, rows: Frame, x: str, y: str) -> Curve:
 
 
 def costs(rows: Frame, x: str, looks: Looks, *along: str) -> list[Curve]:
-    """Each method's queries. A cross marks a mean that includes failed trials."""
+    """Each method's queries."""
     curves = [measured(label, looks(label), part, x) for label, part in variants(rows, x, *along)]
+    return [*curves, failures(rows, x)]
+
+
+def failures(rows: Frame, x: str) -> Curve:
+    """A cross on each mean that includes failed trials."""
     failed = rows[rows["decoded"] < 1].dropna(subset="queries")
     cross = Look("black", -1, "none", "rings")
-    return [*curves, Curve("some trials failed", cross, failed[x].astype(float), failed["queries"])]
+    return Curve("some trials failed", cross, failed[x].astype(float), failed["queries"])
+
+
+def told(summary: Frame) -> str:
+    """What each of the methods knows of the labels, apart from the answers."""
+    sentences = []
+    for what, rows in summary.groupby("told", sort=False) if len(summary) else ():
+        names = [name.removesuffix(" (uncertified)") for name in rows["method"].unique()]
+        sentences.append(f"Told {what}: {'; '.join(names)}.")
+    return " ".join(sentences)

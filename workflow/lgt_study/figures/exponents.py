@@ -48,6 +48,6 @@ FIGURE = Figure(
     "program's exponent is 2^ℓ/(2^(ℓ+1) − 1), and never falls under 1/2. (c) The crossover is "
     "where noise doubles the cost; log factors shift its fitted power a little.",
     chart,
-    scenarios=False,
+    shows=[],
     theory=["program"],
 )

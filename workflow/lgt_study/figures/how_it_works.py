@@ -29,6 +29,6 @@ FIGURE = Figure(
     "earlier segments predicts the labels, and pooled queries find its mistakes. Compare each "
     "title's queries with its items and its mistakes: the cost follows the mistakes.",
     chart,
-    scenarios=False,
+    shows=[],
     theory=["example"],
 )

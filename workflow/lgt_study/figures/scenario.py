@@ -22,7 +22,8 @@ def chart(tables: Tables) -> Chart:
     summary, looks = tables["summary"], Looks()
     x = next((name for name in AXES if is_swept(summary, name)), None)
     within = ["n"]  # the conditions that share a panel
-    if summary.groupby("method")["oracle"].nunique().min() < summary["oracle"].nunique():
+    methods = summary.groupby("oracle")["method"].nunique()
+    if methods.min() == 1 < summary["method"].nunique():
         within.append("oracle")  # or some methods would be alone in theirs
     if x is None:
         panels = [_side_by_side(title, rows, looks) for title, rows in facets(summary, *within)]
@@ -36,10 +37,11 @@ def _sweep(title: str, rows: Frame, x: str, looks: Looks) -> Panel:
     steps = sorted(rows[x].astype(float).unique())
     # A method that lacks the swept option is the same all along the axis.
     level = without.loc[without.index.repeat(len(steps))].assign(**{x: steps * len(without)})
+    level.loc[level["method"].isin(rows["method"]), "method"] += f", without {x}"
     axis = replace(AXES[x], scale="linear") if 0 in steps else AXES[x]
-    if x == "m":
+    if x in ("m", "per_d"):
         # An adaptive method has decoded everything once m reaches its mean number of queries.
-        level = level[level["m"] >= level["queries"]]
+        level = level[level[x] * (level.get("d", 1) if x == "per_d" else 1) >= level["queries"]]
         curves = [
             measured(label, looks(label), part, x, "decoded")
             for table in (rows, level)

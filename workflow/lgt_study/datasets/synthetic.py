@@ -1,4 +1,4 @@
-"""Data sources: what a scenario's `data` may say, and the items and labels that it stands for."""
+"""Random items, labelled by a random member of a class."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, NamedTuple
@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import model_validator
 
-from lgt.arrays import Floats, Ints
+from lgt.arrays import Floats
 from lgt.hypotheses import Halfspace, HypothesisClass, Interval, Rectangle, Sparse, Threshold
-from lgt_study.spec import Spec, between
+from lgt_study.datasets.base import Sample, Shape, Source
+from lgt_study.spec import between
 
 MAX_VALUES = 1_000_000_000  # n × dim, which is 8 GB of features
 
@@ -44,7 +45,7 @@ class Concept(NamedTuple):
     dim: int  # by default; a concept on the line has no other
 
 
-CONCEPTS: dict[ClassName, Concept] = {
+CONCEPTS: dict[str, Concept] = {
     "threshold": Concept(_threshold, lambda k: Threshold(), 1),
     "interval": Concept(_box, lambda k: Interval(), 1),
     "rectangle": Concept(_box, lambda k: Rectangle(), 2),
@@ -53,16 +54,8 @@ CONCEPTS: dict[ClassName, Concept] = {
 }
 
 
-class Sample(NamedTuple):
-    """One trial's items and hidden labels, and the seed for every method that meets them."""
-
-    X: Any
-    y: Ints
-    seed: int
-
-
-class Synthetic(Spec):
-    """Random items, labelled by a random member of a class."""
+class Synthetic(Source):
+    family = "concept"
 
     concept: ClassName
     dim: Annotated[int, between(1, 1_000)]  # by default, the concept's
@@ -92,19 +85,21 @@ class Synthetic(Spec):
         """Of the two ways to say how many are positive, the one that this concept ignores."""
         return "positives" if self.concept == "sparse" else "k"
 
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.dim)
+
     def check(self, n: int) -> None:
-        """Refuse a number of items that this source cannot give."""
         if n * self.dim > MAX_VALUES:
             raise ValueError(f"n × dim is {n * self.dim:,}; the limit is {MAX_VALUES:,}")
         if self.k > n:
             raise ValueError(f"k = {self.k} positives do not fit in n = {n} items; lower k")
 
-    def hypotheses(self, name: ClassName | None = None) -> HypothesisClass:
-        """The class of this name, or else the one that holds the noise-free labels."""
-        return CONCEPTS[name or self.concept].hypotheses(self.k)
+    def hypotheses(self) -> HypothesisClass:
+        """The class that holds the noise-free labels."""
+        return CONCEPTS[self.concept].hypotheses(self.k)
 
     def columns(self, n: int) -> dict[str, Any]:
-        """This source in a table of results, with its class's d and log₂ N."""
         truth = self.hypotheses()
         return self.model_dump() | {
             self._unused: None,
@@ -129,7 +124,3 @@ class Synthetic(Spec):
         band = 1.0 if self.noise_kind == "flips" else min(1.0, 3 * self.noise)
         near = band == 1 or np.abs(margin) <= np.quantile(np.abs(margin), band)
         return near & (rng.random(len(margin)) < self.noise / band)
-
-
-# Every kind of `data`. Each has `dim`, `noise`, `check`, `hypotheses`, `columns` and `sample`.
-Source = Synthetic

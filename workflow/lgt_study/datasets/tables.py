@@ -1,0 +1,156 @@
+"""Labelled tables: a user's file, or one of the public ones."""
+
+import json
+import os
+from abc import abstractmethod
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_validator
+
+from lgt.arrays import Ints
+from lgt_study.datasets.base import Sample, Shape, Source
+from lgt_study.realdata import PUBLIC
+from lgt_study.script import read_json, write
+from lgt_study.sources import checksum, sources
+from lgt_study.spec import fingerprint, one_of
+
+SHAPES = Path(".snakemake/lgt-shapes")
+
+
+class Table(Source):
+    """Each trial takes n of the rows, in a random order."""
+
+    family = "table"
+
+    shuffled: bool = False  # the control: features that have nothing to do with the labels
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @abstractmethod
+    def read(self) -> tuple[Any, Any, Any]:
+        """The features, the labels, and the classes with the positive one second."""
+
+    @cached_property
+    def contents(self) -> tuple[Any, Ints, Any]:
+        """The same, with the labels as codes."""
+        from lgt.labels import codes_of
+
+        features, labels, classes = self.read()
+        return features, codes_of(labels, classes), classes
+
+    def measure(self) -> Shape:
+        """Read the table, and so meet any mistake in it."""
+        from lgt.features import encode
+        from lgt.session.answers import means_yes
+
+        features, _, classes = self.contents
+        numbers = features.select_dtypes("number")
+        priors = [
+            name for name in numbers if numbers[name].between(0, 1).all() and len(classes) == 2
+        ]
+        dim = encode(features).shape[1]
+        return Shape(dim, len(classes), len(features), priors, means_yes(classes[-1]))
+
+    def identity(self) -> str:
+        # So a renamed file gives the same results, and a control has its table's order of labels.
+        return "table"
+
+    def check(self, n: int) -> None:
+        if n > (rows := self.shape.rows or 0):
+            raise ValueError(f"n = {n:,}, but {self.name} has {rows:,} rows; lower n, or remove it")
+
+    def columns(self, n: int) -> dict[str, Any]:
+        shares = np.bincount(self.contents[1], minlength=self.shape.K) / len(self.contents[1])
+        met = shares[shares > 0]
+        return {
+            "table": self.name + ", shuffled" * self.shuffled,
+            "classes": len(shares),
+            "prevalence": shares[1] if len(shares) == 2 else None,
+            "label_entropy": n * float(met @ np.log2(1 / met)),
+        }
+
+    def sample(self, n: int, seed: int) -> Sample:
+        features, y, _ = self.contents
+        rng = np.random.default_rng(seed)
+        rows, theirs = rng.permutation(len(y))[:n], int(rng.integers(2**62))
+        X = features.iloc[rng.permutation(rows) if self.shuffled else rows]
+        return Sample(X, y[rows], theirs)
+
+
+class PublicTable(Table):
+    public: Annotated[str, one_of("public table", PUBLIC)]
+
+    @property
+    def name(self) -> str:
+        return self.public
+
+    @property
+    def shape(self) -> Shape:
+        public = PUBLIC[self.public]
+        return Shape(public.dim, public.K, public.rows)
+
+    def read(self) -> tuple[Any, Any, Any]:
+        from lgt.labels import classes_of
+
+        features, labels = PUBLIC[self.public].load()
+        return features, labels.to_numpy(), classes_of(labels.to_numpy())
+
+
+def _located(typed: str, info: ValidationInfo) -> str:
+    """The file, which may lie beside the config or in the working folder, as seen from there."""
+    folders = [(info.context or {}).get("folder", Path()), Path()]
+    places = dict.fromkeys(os.path.relpath(folder / Path(typed).expanduser()) for folder in folders)
+    found = [place for place in places if Path(place).is_file()]
+    if not found:
+        raise ValueError(f"there is no file {' or '.join(places)}")
+    if not Path(found[0]).samefile(found[-1]):
+        raise ValueError(f"this could be {' or '.join(found)}; rename one, or give a full path")
+    return found[0]
+
+
+def _names(raw: Any) -> Any:
+    return raw if isinstance(raw, list | tuple) else [raw]
+
+
+class UsersTable(Table):
+    table: Annotated[str, AfterValidator(_located)]
+    label: str
+    drop: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
+    positive: Annotated[str, BeforeValidator(str)] | None = None
+
+    @model_validator(mode="after")
+    def _readable(self) -> "UsersTable":
+        if (rows := self.shape.rows or 0) < 2:
+            raise ValueError(f"{self.table} has {rows} row; a scenario needs at least 2")
+        return self
+
+    @property
+    def name(self) -> str:
+        return f"file {Path(self.table).name}"
+
+    @cached_property
+    def shape(self) -> Shape:
+        """Reading takes seconds, so it is done once for each version of the file and the code."""
+        key = [self.model_dump(), self.version(), sources([__name__])]
+        if not (kept := SHAPES / f"{fingerprint(key)}.json").exists():
+            shape = self.measure()
+            SHAPES.mkdir(parents=True, exist_ok=True)
+            write(kept, json.dumps(shape._replace(has_positive=True) if self.positive else shape))
+        return Shape(*read_json(kept))
+
+    def version(self) -> str:
+        return checksum(Path(self.table))
+
+    def read(self) -> tuple[Any, Any, Any]:
+        from lgt.tables import read_labelled
+
+        return read_labelled(self.table, self.label, self.drop, self.positive)
+
+    def columns(self, n: int) -> dict[str, Any]:
+        chosen = {"label": self.label, "drop": ", ".join(self.drop), "positive": self.positive}
+        return super().columns(n) | chosen | {"folder": Path(self.table).parent.as_posix()}
