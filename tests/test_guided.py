@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator
 from sklearn.datasets import load_digits
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.svm import SVC
 
 import lgt
@@ -163,3 +164,22 @@ def test_exceptions_too_rare_for_the_pilot_do_not_fail_every_pool(rounds):
     for shift in range(0, 30_000, 5000):
         method = lgt.Guided(lgt.Halfspace(), max_rounds=rounds)
         assert queries(np.roll(X, shift, axis=0), np.roll(y, shift), method) < 6000
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("flips", [0, 0.0005, 0.02])
+def test_the_opening_counts_towards_the_round_cap(rounds, flips):
+    X, y = halfspace(4000, flips)
+    method = lgt.Guided(lgt.Halfspace(), max_rounds=rounds)
+    result = lgt.recover(X, lgt.Oracle.simulated(y, "histogram"), method)
+    assert (result.labels == y).all() and result.rounds <= rounds
+    assert flips or rounds < 3 or result.queries <= 4 * 6
+
+
+def test_a_pilot_that_the_learner_has_by_heart_does_not_make_it_overconfident():
+    rng = np.random.default_rng(0)
+    for _ in range(4):
+        X = rng.normal(size=(10_000, 6))
+        y = X[:, 0] - 3.5 > rng.logistic(size=10_000)
+        # Dorfman's two rounds, told the rate of 4.5%, take 0.41 tests an item.
+        assert queries(X, y, lgt.Guided(ExtraTreesClassifier(30), max_rounds=3), "or") < 5000

@@ -167,7 +167,7 @@ def test_a_refuted_forecast_moves_to_the_rate_found_for_items_not_yet_asked_too(
     none = Failures(*np.empty((3, 0), dtype=int))
     for told, mended in [(0.01, 0.2), (0.9, 0.2), (0.21, 0.21)]:
         forecast = np.tile([1 - told, told], (2000, 1))
-        _, chances = believe(forecast, possible, np.arange(2000) < 1000, none)
+        _, chances = believe(forecast, possible, *[np.arange(2000) < 1000] * 2, none)
         assert chances[-1, 1] == pytest.approx(mended, abs=0.005)
 
 

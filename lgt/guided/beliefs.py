@@ -110,12 +110,13 @@ class Stages:
 
 
 def believe(
-    forecast: Floats, possible: Bools, asked: Bools, failures: Failures
+    forecast: Floats, possible: Bools, asked: Bools, unseen: Bools, failures: Failures
 ) -> tuple[Floats, Floats]:
     """The n × K chances before and after `failures`, with `forecast` mended where it is refuted.
 
     This is expectation-maximisation. Labels are imputed by belief propagation, and each class's
     chances are rescaled to the count so found: over all items, and then in each band of risk.
+    Only asked items `unseen` by the learner can judge a band: it has the others by heart.
     """
     forecast = np.maximum(forecast, TINY)
     top = forecast.max(axis=1)
@@ -128,8 +129,8 @@ def believe(
         before = _normalised(mended * possible)
         after = _propagate(before, failures, messages)
         last, mended = mended, forecast
-        for groups in (np.zeros_like(bands), bands):
-            mended = _rescaled(mended, after, asked, groups)
+        for judges, groups in (asked, np.zeros_like(bands)), (unseen, bands):
+            mended = _rescaled(mended, after, judges, groups)
         if np.allclose(last, mended, rtol=0.02, atol=0) and np.allclose(sent, messages, atol=0.05):
             break
     return before, after

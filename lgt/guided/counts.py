@@ -138,17 +138,19 @@ def _stage_size(known: int, fresh: int, skill: float, rounds: float) -> int:
     return fresh if target < min(even, 3 * start) else round(target) - known
 
 
-def open_with_one_round(task: Task, evidence: Evidence) -> Plan[None]:
+def open_with_one_round(task: Task, evidence: Evidence, max_rounds: int | None) -> Plan[None]:
     """Try to prove every label with `OneRound`'s counts and one more.
 
     If the positives found are all positive, the total shows that there are no others. If no
     halfspace fits the counts, the evidence is left as it was.
     """
     d = task.X.shape[1] + 1
-    if d > MAX_DIM // 2 or task.n < 20 * d:  # slow to decode, or no cheaper than the search
+    # The first try nearly always decodes. One round is kept for the proof, and one for a search.
+    tries = {1: [], 2: [], 3: [3 * d]}.get(max_rounds or 0, [2 * d, 3 * d])
+    if not tries or d > MAX_DIM // 2 or task.n < 20 * d:  # slow, or no cheaper than the search
         return
     survey = Survey(task.X, task.rng)
-    for queries in (2 * d, 3 * d):  # the first try nearly always decodes
+    for queries in tries:
         yield from survey.ask(queries)
         labels, _ = survey.decode()
         if labels is not None:

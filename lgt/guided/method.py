@@ -16,7 +16,7 @@ from lgt.guided.verdicts import Verdicts
 from lgt.hypotheses import Halfspace
 from lgt.learners import Learner, check_learner
 from lgt.method import Method, Recovery, Task
-from lgt.queries import Kind, Plan, Round
+from lgt.queries import Kind, Meter, Plan, Round
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,10 @@ class Guided(Method):
             return Recovery((yield from Passes(task, panel, self.max_pool).run()))
 
         evidence = self.evidence(task)
-        if isinstance(self.learner, Halfspace) and self.max_pool is self.max_rounds is None:
-            yield from open_with_one_round(task, evidence)
-        rounds, left = 0, task.n
+        opening = Meter()
+        if isinstance(self.learner, Halfspace) and task.kind == "histogram" and not self.max_pool:
+            yield from opening.watch(open_with_one_round(task, evidence, self.max_rounds))
+        rounds, left = opening.rounds, task.n
         while True:
             before, left = left, int((evidence.labels == UNKNOWN).sum())
             task.proved(before - left)

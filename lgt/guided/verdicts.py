@@ -96,7 +96,8 @@ class Verdicts(Evidence):
             # left to mend a pool that is far too large, the more that must be planned for.
             m = len(self._stages.sample(self.labels)) + int(self._granted.sum())
             chances = chances + 1.5 / ((self.K - 1) * max(m, 100) * (rounds - 1) ** 2)
-        return believe(chances, self._possible, self._asked, failures)
+        unseen = self._asked & (self._shown(forecast) == UNKNOWN)
+        return believe(chances, self._possible, self._asked, unseen, failures)
 
     @property
     def _granted(self) -> Bools:
@@ -106,19 +107,21 @@ class Verdicts(Evidence):
         """The label to pool each item under."""
         return np.zeros(len(chances), dtype=int) if self.kind == "or" else chances.argmax(axis=1)
 
-    def _forecast(self, forecast: Forecast) -> Floats:
-        """The chances from the labels that it is safe to show. A prior is shown none."""
+    def _shown(self, forecast: Forecast) -> Ints:
+        """The labels that it is safe to show. A prior is shown none."""
         shown = np.full_like(self.labels, UNKNOWN)
-        if forecast.informed:
-            return forecast(shown)
         # Granted labels may be hand-picked, and `believe` mends the rates that they suggest.
         # If they are all alike, they tell nothing until a pilot gives them a contrast.
         granted = np.flatnonzero(self._granted)
         sample = self._stages.sample(self.labels)
-        if len(sample) or len(np.unique(self.labels[granted])) > 1:
+        if not forecast.informed and (len(sample) or len(np.unique(self.labels[granted])) > 1):
             rows = np.concatenate([sample, granted, np.flatnonzero(self._alone)])
             shown[rows] = self.labels[rows]
-        elif self.kind == "or":
+        return shown
+
+    def _forecast(self, forecast: Forecast) -> Floats:
+        shown = self._shown(forecast)
+        if self.kind == "or" and not forecast.informed and (shown == UNKNOWN).all():
             return np.tile([1 - PRESUMED_RATE, PRESUMED_RATE], (len(shown), 1))
         return forecast(shown)
 
