@@ -137,7 +137,7 @@ scenarios:
     shown_in: against_the_limit
     data: {concept: halfspace, dim: 10}
     n: [1e3, 1e4, 1e5, 1e6]
-    trials: {1e5: 10, 1e6: 3}
+    trials: {1e5: 10, 1e6: 5}
     methods:
       Guided: &guided {algorithm: guided, oracle: [verify, histogram]}
       Algorithm 1:
@@ -195,7 +195,7 @@ scenarios:
     shown_in: one_round_recovery
     data: {concept: halfspace, dim: [2, 10, 20]}
     oracle: histogram
-    n: [1e3, 1e4, 1e5]
+    n: [1e3, 1e5]
     trials: 10
     methods:
       OneRound: &one_round {algorithm: one_round, per_d: [0.6, 1, 1.5, 3]}
@@ -278,5 +278,5 @@ scenarios:
     trials: 3
     methods:
       Guided:
-        - {algorithm: guided, max_rounds: [2, 3, 4, 6, 10]}
-        - {algorithm: guided, max_rounds: [2, 6], max_pool: [4, 8, 16, 32]}
+        - {algorithm: guided, max_rounds: [2, 3, 4, 6, 8]}
+        - {algorithm: guided, max_rounds: [2, 6], max_pool: [4, 8, 32]}

@@ -3,6 +3,7 @@
 import io
 import math
 import textwrap
+from itertools import pairwise
 from typing import Any
 
 import matplotlib as mpl
@@ -167,7 +168,7 @@ def _axis(ax: Axes, which: str, axis: Axis, steps: list[float]) -> None:
     elif axis.scale in ("log", "steps"):
         ax.set(**{f"{which}scale": "log"})
         ruler.set_minor_locator(ticker.NullLocator())
-        if 0 < len(steps) <= 8 and (axis.scale == "steps" or _is_short(steps[0], steps[-1])):
+        if 0 < len(steps) <= 8 and (axis.scale == "steps" or _make_ticks(steps)):
             ruler.set_ticks(steps, [number(step) for step in steps])
         else:
             ruler.set_major_locator(_Decades())
@@ -188,6 +189,12 @@ class _Decades(ticker.Locator):
         locator = ticker.LogLocator()
         locator.set_axis(self.axis)
         return locator.nonsingular(v0, v1)
+
+
+def _make_ticks(steps: list[float]) -> bool:
+    """Whether the points of a short log axis are whole, and far enough apart to be its ticks."""
+    apart = all(1.3 * a < b for a, b in pairwise(steps))
+    return _is_short(steps[0], steps[-1]) and apart and not any(step % 1 for step in steps)
 
 
 def _is_short(low: float, high: float) -> bool:

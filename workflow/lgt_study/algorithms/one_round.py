@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from lgt.errors import InputError
 from lgt.one_round.method import MAX_DIM, OneRound
 from lgt_study.algorithms import learners
-from lgt_study.algorithms.base import Algorithm, Cell
+from lgt_study.algorithms.base import Algorithm, Cell, Row
 from lgt_study.spec import between
 
 
@@ -24,6 +24,9 @@ class Surveying(Algorithm):
             raise InputError(f"one_round takes up to {MAX_DIM} features, not {dim:,}")
         learners.hypotheses("halfspace", cell.data)
         super().check(cell)
+
+    def columns(self, cell: Cell) -> Row:
+        return super().columns(cell) | {"m": self.build(cell).queries}
 
     def told(self, cell: Cell) -> list[str]:
         return learners.told("halfspace", cell.data)

@@ -34,7 +34,6 @@ CONDITIONS = (
 )
 AXES = {
     "m": Axis("queries m", "whole"),
-    "per_d": Axis("queries m / (dim + 1)", "linear"),
     "n": Axis("items n"),
     "dim": Axis("features", "steps"),
     "k": Axis("positives k", "steps"),
@@ -57,7 +56,7 @@ _PHRASES = {
     "search": "{}",
     "learner": "{}",
     "risk": "risk {}",
-    "alpha": "Beta α = {}",
+    "alpha": "α = {}",
     "max_rounds": "rounds ≤ {}",
     "max_pool": "pools ≤ {}",
     "oracle": "{} oracle",
@@ -87,8 +86,8 @@ def split(frame: Frame, names: Sequence[str]) -> Iterator[tuple[str, Frame]]:
 
 def varying(frame: Frame, *besides: str) -> list[str]:
     names = [name for name in CONDITIONS if name in frame and name not in besides]
-    # An empty `drop` is a choice, while other gaps come from mixing kinds of data.
-    return [name for name in names if frame[name].nunique(dropna=name != "drop") > 1]
+    # To leave out `drop` or `positive` is a choice. Other gaps come from mixing kinds of data.
+    return [name for name in names if frame[name].nunique(dropna=name not in _TYPED) > 1]
 
 
 def facets(frame: Frame, *besides: str) -> Iterator[tuple[str, Frame]]:
@@ -100,6 +99,7 @@ def facets(frame: Frame, *besides: str) -> Iterator[tuple[str, Frame]]:
 def variants(frame: Frame, *along: str) -> Iterator[tuple[str, Frame]]:
     """The rows of each curve: those of one method that differ only `along` the x axis."""
     conditions = varying(frame, *along)
+    along += ("per_d",) * ("m" in along)  # it is another way to set m
     for method, rows in frame.groupby("method", sort=False):
         swept = " ".join(rows["swept"].dropna().unique()).split()
         swept = [name for name in swept if name in conditions or name not in CONDITIONS]

@@ -15,19 +15,19 @@ from lgt_study.figures.base import (
     variants,
 )
 
+PER_D = Axis("queries m / (dim + 1)", "linear")
+
 
 def _recovery(rows: Frame, looks: Looks) -> Panel:
     """A colour for each n. The exhaustive search has a dashed line."""
     curves = []
-    for label, part in variants(rows, "per_d", "m"):
+    for label, part in variants(rows, "m"):
         look = looks(str(part["n"].iloc[0]))
         if part["algorithm"].iloc[0] != "one_round":
             look = replace(look, line="dashed", kind="rings")
         curves.append(measured(label, look, part, "per_d", "decoded"))
-    title = phrase("dim", rows["dim"].iloc[0]) + ", both decoders" * (
-        rows["algorithm"].nunique() > 1
-    )
-    return Panel(title, AXES["per_d"], DECODED, curves)
+    title = phrase("dim", rows["dim"].iloc[0]) + ", both" * (rows["algorithm"].nunique() > 1)
+    return Panel(title, PER_D, DECODED, curves)
 
 
 def _work(ours: Frame) -> list[Panel]:

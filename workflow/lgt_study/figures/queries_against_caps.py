@@ -74,7 +74,7 @@ FIGURE = Figure(
     "computed at their best: told each risk, or for crashes the prevalence. The entropy is that of "
     "the same risks, so only learning can pass it. One round must ask every item. With known "
     "risks, two rounds of overlapping pools beat Dorfman unless the pools are tiny. Without them, "
-    "two rounds rest on a blind guess at the prevalence, and learning pays from about four.",
+    "two rounds rest on a blind guess at the prevalence, and learning pays from three.",
     chart,
     shows=["risk", "table"],
 )

@@ -39,9 +39,9 @@ def _sweep(title: str, rows: Frame, x: str, looks: Looks) -> Panel:
     level = without.loc[without.index.repeat(len(steps))].assign(**{x: steps * len(without)})
     level.loc[level["method"].isin(rows["method"]), "method"] += f", without {x}"
     axis = replace(AXES[x], scale="linear") if 0 in steps else AXES[x]
-    if x in ("m", "per_d"):
+    if x == "m":
         # An adaptive method has decoded everything once m reaches its mean number of queries.
-        level = level[level[x] * (level.get("d", 1) if x == "per_d" else 1) >= level["queries"]]
+        level = level[level["m"] >= level["queries"]]
         curves = [
             measured(label, looks(label), part, x, "decoded")
             for table in (rows, level)
