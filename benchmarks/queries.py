@@ -163,7 +163,7 @@ def one_round() -> Table:
 
 def real() -> Table:
     """`lgt.recover(X, oracle)` on real tables, 3 seeds"""
-    yield "data", "oracle", "queries", "rounds", "seconds", "Algorithm 1, best ℓ", "no learning"
+    yield "data", "oracle", "queries", "rounds", "seconds", "`AdpLGT(ell)`, best ℓ", "no learning"
     paper: dict[str, Method] = {f"ℓ = {ell}": lgt.AdpLGT(ell) for ell in (4, 12, 32)}
     for name, shuffled in [(name, False) for name in data.PUBLIC] + [("crashes", True)]:
         source = data.public(name, shuffled)

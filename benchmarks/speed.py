@@ -43,46 +43,65 @@ def apart(function: Callable[..., Any], *args: Any) -> Any:
         return pool.apply(function, args)
 
 
+def _peak(who: int = resource.RUSAGE_SELF) -> float:
+    return resource.getrusage(who).ru_maxrss / 1024
+
+
 def _recover(method: Method, kind: Kind, concept: dict[str, Any], n: int) -> Cost:
-    for size in min(n, 200), n:  # the first run loads the libraries
+    """The best of up to five runs in five seconds, after a small one that loads the libraries."""
+    for size in min(n, 200), n:
         X, y = data.concept(n=size, **concept)(data.FIRST_SEED)
-        oracle, start = lgt.Oracle.simulated(y, kind), time.perf_counter()
-        lgt.recover(X, oracle, method)
-    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        oracle, seconds = lgt.Oracle.simulated(y, kind), []
+        while not seconds or (size == n and len(seconds) < 5 and sum(seconds) < 5):
+            start = time.perf_counter()
+            lgt.recover(X, oracle, method)
+            seconds.append(time.perf_counter() - start)
+    return min(seconds), _peak()
 
 
 def _command(words: list[Any], folder: str) -> Cost:
     start = time.perf_counter()
     subprocess.run(list(map(str, words)), cwd=folder, check=True, capture_output=True)
     seconds = time.perf_counter() - start
-    return seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    return seconds, _peak(resource.RUSAGE_CHILDREN)
 
 
 def command(*words: Any, folder: str = os.curdir) -> Cost:
     return apart(_command, words, folder)
 
 
-def adaptive() -> Table:
-    """Python: adaptive methods and OneRound on a clean halfspace, dim 10"""
+def _growth(methods: dict[str, Method]) -> Table:
     yield "method", "oracle", "n = 1e5", "n = 1e6", "n = 1e7", "worst step in time, memory"
-    H = lgt.Halfspace()
-    for name, method in {
-        "Individual()": lgt.Individual(),
-        "Dorfman()": lgt.Dorfman(),
-        "Splitting()": lgt.Splitting(),
-        "Halving()": lgt.Halving(),
-        "Detecting()": lgt.Detecting(),
-        "AdpLGT(8, Halfspace())": lgt.AdpLGT(8, H),
-        "Guided(Halfspace())": lgt.Guided(H),
-        "Guided(Halfspace(), max_rounds=6)": lgt.Guided(H, max_rounds=6),
-        "Guided()": lgt.Guided(),
-        "OneRound()": lgt.OneRound(),
-    }.items():
+    for name, method in methods.items():
         for kind in method.oracles:
             concept = {"name": "halfspace", "dim": 10}
             costs = [apart(_recover, method, kind, concept, 10**e) for e in (5, 6, 7)]
             seconds, memory = np.max([np.divide(b, a) for a, b in pairwise(costs)], axis=0)
             yield f"`{name}`", kind, *map(shown, costs), f"{seconds:.0f}×, {memory:.0f}×"
+
+
+def searches() -> Table:
+    """Python: the searches, on a clean halfspace of dim 10"""
+    kinds = lgt.Individual, lgt.Dorfman, lgt.Splitting, lgt.Halving, lgt.Detecting
+    return _growth({f"{search.__name__}()": search() for search in kinds})
+
+
+def halfspaces() -> Table:
+    """Python: methods that are told the class, on the same data"""
+    H = lgt.Halfspace()
+    return _growth(
+        {
+            "AdpLGT(8, Halfspace())": lgt.AdpLGT(8, H),
+            "Guided(Halfspace())": lgt.Guided(H),
+            "OneRound()": lgt.OneRound(),
+        }
+    )
+
+
+def guided() -> Table:
+    """Python: Guided under a cap, and with no class named, on the same data"""
+    capped = lgt.Guided(lgt.Halfspace(), max_rounds=6)
+    return _growth({"Guided(Halfspace(), max_rounds=6)": capped, "Guided()": lgt.Guided()})
 
 
 def nonadaptive() -> Table:
@@ -176,7 +195,7 @@ def _large_table(kind: Kind) -> Cost:
     table = data.noisy_table(500_000)
     start = time.perf_counter()
     lgt.recover(table.drop(columns="y"), lgt.Oracle.simulated(table.y, kind))
-    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return time.perf_counter() - start, _peak()
 
 
 def large() -> Table:
@@ -218,4 +237,4 @@ def peer() -> Table:
 
 
 if __name__ == "__main__":
-    main(__doc__, adaptive, nonadaptive, large, shell, snakemake, peer)
+    main(__doc__, searches, halfspaces, guided, nonadaptive, large, shell, snakemake, peer)

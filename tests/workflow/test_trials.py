@@ -1,6 +1,7 @@
 """Data, trials, summaries and charts, without Snakemake."""
 
 import sys
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from lgt_study.algorithms import ALGORITHMS, parse
 from lgt_study.algorithms.base import Cell
 from lgt_study.datasets import parse as source
 from lgt_study.datasets.synthetic import CONCEPTS, Synthetic
-from lgt_study.figures import scenario
+from lgt_study.figures import how_it_works, scenario
 from lgt_study.figures.base import told
 from lgt_study.figures.methods import at_best, with_limit
 from lgt_study.figures.queries_against_caps import best_dorfman, risks
@@ -20,7 +21,8 @@ from lgt_study.render import render
 from lgt_study.schedules import solve
 from lgt_study.sources import FOLDERS, sources
 from lgt_study.summaries import summarise, summarise_progress
-from lgt_study.theory import counterexamples
+from lgt_study.tables import read, to_csv
+from lgt_study.theory import counterexamples, example
 from lgt_study.trials import run
 
 
@@ -218,3 +220,11 @@ def test_counterexamples_match_known_values():
     assert table.loc["coins", "value"].tolist() == [3, 39, 252, 1879]  # OEIS A000788
     assert table.loc["smallest or", "value"].tolist()[0] == 4  # thresholds need n tests
     assert counterexamples.fewest_adaptive_or_tests(np.eye(8, dtype=int)) == 3  # binary search
+
+
+def test_the_worked_example_draws_every_item_and_rings_only_the_mistakes():
+    table = read([StringIO(to_csv(pd.DataFrame(example.rows(2017))))])
+    panels = how_it_works.chart({"example": table}).panels
+    negatives, positives, _, mistakes = np.array([[len(c.x) for c in p.curves] for p in panels]).T
+    assert (negatives + positives).sum() == example.N
+    assert mistakes.sum() > 0 and (mistakes < (negatives + positives) / 4).all()

@@ -59,6 +59,7 @@ def disagreement(fresh: str, published: str) -> str | None:
     bad = (new[names].fillna("") != old[names].fillna("")).any(axis=1)
     if "y" in new:
         slack = TOLERANCE * old[["x", "y"]].abs()
+        slack["x"] = slack["x"].mask(old["x_axis"] == "rounds", 0.25 * old["x"])  # a mean too
         low, high = old["low"].fillna(old["y"]), old["high"].fillna(old["y"])
         bad |= (new["x"] - old["x"]).abs() > slack["x"]
         bad |= (new["y"] < low - slack["y"]) | (new["y"] > high + slack["y"])

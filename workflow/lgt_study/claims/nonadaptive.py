@@ -214,8 +214,8 @@ CLAIMS = (
     Claim(
         claim="remark-9",
         printed="O(d) counts determine the labels, but no efficient decoder is known.",
-        criterion="Refuted if, for halfspaces with d > 10 and a polynomial-time decoder, at the "
-        f"first m ≥ 3 d, {RELIABLE}.",
+        criterion="Refuted for halfspaces, with pools that may depend on the features, if for "
+        f"d > 10 and a polynomial-time decoder, at the first m ≥ 3 d, {RELIABLE}.",
         figure="one_round_recovery",
         where="algorithm == 'one_round' and noise == 0",
         judge=_no_efficient_decoder,

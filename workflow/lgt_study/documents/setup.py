@@ -31,10 +31,10 @@ SETUP = {
     "that Algorithm 1 learns, ε₀ the error of the best hypothesis, m the number of non-adaptive "
     "queries, and H the binary entropy in bits. The programs use C = 1 and δ = 0.05.",
     "Data": "Features are uniform on the unit cube, or standard normal for halfspaces. Each trial "
-    "draws new items and a new concept, cut to give the stated share of positives. Noise is a "
-    "random flip of each label, flips confined to a band at the boundary, or a second positive "
-    "region that lies outside the class. A table's rows are shuffled for each trial, and its "
-    "source is credited under its scenario. All methods and oracles meet the same data.",
+    "draws new items and a new concept, cut to give 30% positives unless another share is stated. "
+    "Noise is a random flip of each label, flips confined to a band at the boundary, or a second "
+    "positive region that lies outside the class. A table's rows are shuffled for each trial, and "
+    "its source is credited under its scenario. All methods and oracles meet the same data.",
     "Methods": "Algorithms 1 to 3 are the paper's. Guided chooses each pool from a model's "
     "chances, and OneRound decodes one round of counts in polynomial time; both go beyond the "
     "paper. A method is certified if the answers alone prove every label, as they do for "
@@ -46,7 +46,8 @@ SETUP = {
     "Verdicts": "Code computes each verdict from the result tables, by the criterion beside it. A "
     "row with a correction judges the corrected statement; a row without judges the printed one. "
     "A finite experiment cannot prove an asymptotic claim: supported means that it passed a test "
-    "that it could have failed.",
+    "that it could have failed. Fig. names the related figure; counterexamples and exhaustive "
+    "searches are given in the row alone.",
 }
 
 
@@ -59,10 +60,16 @@ def _word(value: Any) -> str:
 
 
 def _settings(points: list[dict[str, Any]]) -> str:
-    """A sweep's points as the config gives them, with each key's values side by side."""
-    keys = dict.fromkeys(key for point in points for key in point)
-    values = {key: dict.fromkeys(_word(p[key]) for p in points if key in p) for key in keys}
-    return "; ".join(f"{key} {', '.join(values[key])}" for key in keys)
+    """A sweep's points as the config gives them. Those with other keys are another sweep."""
+    sweeps: dict[tuple[Any, ...], dict[str, dict[str, None]]] = {}
+    for point in points:
+        sweep = sweeps.setdefault((*point, point.get("algorithm")), {key: {} for key in point})
+        for key, value in point.items():
+            sweep[key][_word(value)] = None
+    return " / ".join(
+        "; ".join(f"{key} {', '.join(values)}" for key, values in sweep.items())
+        for sweep in sweeps.values()
+    )
 
 
 def describe(scenario: Any) -> str:

@@ -36,12 +36,13 @@ FIGURE = Figure(
     "means at the largest n. The grey limit is log₂ N bits for clean labels and n H(ε₀) for "
     "flipped ones; a yes/no answer (the verify oracle) carries at most one bit, and a count "
     "log₂(n+1). The bound log₂ N is for the worst labelling, so a mean over random halfspaces can "
-    "fall a little below it. With yes/no answers, Guided follows the limit, and its answers prove "
-    "every label. Uncertainty sampling does as well on clean labels, but proves nothing, is "
-    "stopped by the hidden truth, and must ask nearly every item once labels flip. On flipped "
-    "labels Algorithm 1 is as good as Guided, since the flips are nearly all the cost, and with "
-    "counts neither comes near the limit. Algorithm 1 has the schedule and ℓ that measured best on "
-    "other seeds. The search without learning is binary splitting, or detecting matrices for "
-    "counts. OneRound takes clean labels only.",
+    "fall a little below it. With yes/no answers, Guided follows the limit (on flipped labels, "
+    "once the flips outweigh log₂ N), and its answers prove every label. Uncertainty sampling "
+    "does as well on clean labels, but proves nothing, is stopped by the hidden truth, and must "
+    "ask nearly every item once labels flip. On flipped labels Algorithm 1 is about as good as "
+    "Guided, since the flips are nearly all the cost. With counts it beats Guided on 1,000 "
+    "flipped labels, and neither comes near the limit. Algorithm 1 has the schedule and ℓ that "
+    "measured best on other seeds. The search without learning is binary splitting, or detecting "
+    "matrices for counts. OneRound takes clean labels only.",
     chart,
 )

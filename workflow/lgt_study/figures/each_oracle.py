@@ -31,7 +31,7 @@ def chart(tables: Tables) -> Chart:
 FIGURE = Figure(
     "The same data under each oracle",
     "Algorithm 1 under the classical OR test, the verify test (is every item labelled c?) and "
-    "counts. An OR test can prove an item positive only alone, so its cost cannot fall below the "
+    "counts. An OR test proves at most one item positive, so its cost cannot fall below the "
     "number of positives, however good the hypothesis. Under the other two oracles the cost grows "
     "slowly at any share of positives. Dotted lines use no learning.",
     chart,

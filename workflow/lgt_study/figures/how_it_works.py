@@ -5,11 +5,11 @@ from lgt_study.figures.base import Figure, Tables
 def chart(tables: Tables) -> Chart:
     panels = []
     for stage, rows in tables["example"].groupby("stage"):
-        items, boundary = rows.dropna(subset="label"), rows[rows["label"].isna()]
-        wrong = items[(items["label"] != items["guess"]) & (len(boundary) > 0)]
+        items, boundary = rows.dropna(subset="truth"), rows[rows["truth"].isna()]
+        wrong = items[(items["truth"] != items["guess"]) & (len(boundary) > 0)]
         parts = {
-            "negative item": (Look(5, 0, "none", "cloud"), items[items["label"] == 0]),
-            "positive item": (Look(1, 1, "none", "cloud"), items[items["label"] == 1]),
+            "negative item": (Look(5, 0, "none", "cloud"), items[items["truth"] == 0]),
+            "positive item": (Look(1, 1, "none", "cloud"), items[items["truth"] == 1]),
             "hypothesis learnt so far": (Look("black"), boundary),
             "its mistakes": (Look("black", 0, "none", "rings"), wrong),
         }

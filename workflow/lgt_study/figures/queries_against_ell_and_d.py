@@ -15,8 +15,9 @@ from lgt_study.figures.base import (
 
 
 def chart(tables: Tables) -> Chart:
-    looks, panels = Looks(), []
+    panels = []
     for _, scenario in tables["summary"].groupby("scenario", sort=False):
+        looks = Looks()
         scenario = at_largest(scenario[scenario["algorithm"] == "adplgt"], "n")
         swept, x, axis = "ell", "ell_used", AXES["ell"]
         if is_swept(scenario, "dim"):

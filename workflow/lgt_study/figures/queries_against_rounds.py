@@ -28,9 +28,10 @@ FIGURE = Figure(
     "dimensions. One line runs over Guided's cap on the rounds, and one over Algorithm 1's ℓ. With "
     "yes/no answers, Guided reaches the limit (log₂ N, which a mean can pass a little) only by "
     "asking one query a round, but a handful of rounds brings most of the saving. Under a cap of "
-    "two, it has nothing to learn from in time, and asks every item. Counts of a clean halfspace "
-    "take just one round, and one more to prove the labels. Capped Guided tries that only if a "
-    "third round is left to mend a failure. Without learning, the searches are binary splitting "
-    "and Dorfman's, or detecting matrices and halving for counts.",
+    "two, it has nothing to learn from in time: it asks every item, or with counts costs more "
+    "than detecting matrices alone. Counts of a clean halfspace take just one round, and one more "
+    "to prove the labels. Capped Guided tries that only if a third round is left to mend a "
+    "failure. Without learning, the searches are binary splitting and Dorfman's, or detecting "
+    "matrices and halving for counts. The scenario's caption lists the caps and the values of ℓ.",
     chart,
 )

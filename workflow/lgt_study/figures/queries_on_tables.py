@@ -48,7 +48,8 @@ FIGURE = Figure(
     "floor for yes/no answers if the features are ignored; counts can pass it without them. The "
     "saving is as large as the features are telling: it is great on shuttle and digits, modest on "
     "crashes and diamonds, and gone in the control, where the features are shuffled against the "
-    "labels. An OR test must meet each positive alone, and takes two classes only.",
+    "labels. With counts, Algorithm 1 gains nothing on crashes and loses on diamonds. Under OR "
+    "each positive costs a test, and there are two classes only.",
     chart,
     shows=["table"],
 )

@@ -29,7 +29,8 @@ def chart(tables: Tables) -> Chart:
         panels = [_side_by_side(title, rows, looks) for title, rows in facets(summary, *within)]
     else:
         panels = [_sweep(title, rows, x, looks) for title, rows in facets(summary, x, *within)]
-    return Chart(panels, columns=2 if len(panels) in (2, 4) else 3, same_y=True)
+    note = "A missing point is a schedule that is infeasible." * summary["queries"].hasnans
+    return Chart(panels, columns=2 if len(panels) in (2, 4) else 3, same_y=True, note=note)
 
 
 def _sweep(title: str, rows: Frame, x: str, looks: Looks) -> Panel:
@@ -54,4 +55,4 @@ def _sweep(title: str, rows: Frame, x: str, looks: Looks) -> Panel:
 def _side_by_side(title: str, rows: Frame, looks: Looks) -> Panel:
     """With no sweep, each method is one point."""
     curves = costs(rows.assign(place=range(1, len(rows) + 1)), "place", looks)
-    return Panel(title, Axis("method", "bare"), QUERIES, curves)
+    return Panel(title, Axis("method (see the legend)", "bare"), QUERIES, curves)

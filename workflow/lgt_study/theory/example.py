@@ -28,7 +28,7 @@ def rows(seed: int) -> Iterator[dict[str, Any]]:
         shared = {"stage": stage, "queries": sum(side.queries for side in own)}
         for side in own:
             for i in side.items:
-                yield shared | {"x1": X[i, 0], "x2": X[i, 1], "label": y[i], "guess": side.guess}
+                yield shared | {"x1": X[i, 0], "x2": X[i, 1], "truth": y[i], "guess": side.guess}
         if h := own[0].hypothesis:
             # The line's ends are where the prediction changes along the square's border.
             for x1, x2 in border[np.flatnonzero(np.diff(h(border)))]:
