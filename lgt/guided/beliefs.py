@@ -118,7 +118,7 @@ def believe(
     chances are rescaled to the count so found: over all items, and then in each band of risk.
     Only asked items `unseen` by the learner can judge a band: it has the others by heart.
     """
-    forecast = np.maximum(forecast, TINY)
+    forecast = _normalised(np.maximum(forecast, TINY))
     top = forecast.max(axis=1)
     doubt = (np.log(np.maximum(1 - top, TINY) / top) // np.log(4)).astype(int)
     bands = (doubt - doubt.min()) * forecast.shape[1] + forecast.argmax(axis=1)
@@ -131,24 +131,32 @@ def believe(
         last, mended = mended, forecast
         for judges, groups in (asked, np.zeros_like(bands)), (unseen, bands):
             mended = _rescaled(mended, after, judges, groups)
-        if np.allclose(last, mended, rtol=0.02, atol=0) and np.allclose(sent, messages, atol=0.05):
+        if np.allclose(sent, messages, atol=0.05) and (
+            last is mended or np.allclose(last, mended, rtol=0.02, atol=0)
+        ):
             break
     return before, after
 
 
 def _normalised(weights: Floats) -> Floats:
-    return weights / (weights @ np.ones(weights.shape[1]))[:, None]
+    """`weights`, scaled in place so that each row adds up to 1."""
+    weights /= (weights @ np.ones(weights.shape[1]))[:, None]
+    return weights
 
 
 def _rescaled(forecast: Floats, imputed: Floats, asked: Bools, groups: Ints) -> Floats:
     """`forecast`, scaled to the asked items' counts in each group where those refute it."""
+    size = groups.max() + 1
+    judged = np.where(asked, groups, size)  # the others go to a group that is dropped
     expected, found = (
-        np.column_stack([np.bincount(groups, column * asked) for column in table.T]) + TINY
+        np.column_stack([np.bincount(judged, column, size)[:size] for column in table.T]) + TINY
         for table in (forecast, imputed)
     )
     # The square root of a Poisson count has standard deviation 1/2: so allow nearly two of those.
     root = np.sqrt(expected)
     refuted = (root < np.sqrt(found) - 0.9) | (root > np.sqrt(found + 1) + 0.9)
+    if not refuted.any():
+        return forecast
     return _normalised(forecast * np.where(refuted, np.maximum(found, 0.5) / expected, 1)[groups])
 
 

@@ -42,8 +42,9 @@ def early_round(
     slow = shared | (1.4 * np.log2(failures.sizes) > rounds - 1)
     split = failures.only(~slow | (rounds == np.inf))
     # A pool's prime suspect waits. If the others are cleared, it is convicted at no cost.
-    order = np.argsort(chance)
-    prime = order[failures.gather(np.maximum, np.argsort(order)[failures.members])]
+    suspects, slot = np.unique(failures.members, return_inverse=True)
+    order = np.argsort(chance[suspects])
+    prime = suspects[order[failures.gather(np.maximum, np.argsort(order)[slot])]]
     items = items[~np.isin(items, np.append(split.members, prime[chance[prime] > 0.2]))]
 
     cuts = cuts_of(split.sizes)

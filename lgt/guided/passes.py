@@ -59,7 +59,7 @@ class Passes:
     def _pace(self) -> int:
         """A limit on pools. Sure answers cost no budget, but a model can be wrong about many."""
         steady = min(self.asked, self.done) // 4
-        return max(steady, 2 * self.calm - 32) if self.task.K == 2 else steady
+        return max(steady, self.calm**2 // 64) if self.task.K == 2 else steady
 
     def _judge(self, rows: Ints) -> Judged:
         several = self.task.K > 2

@@ -19,8 +19,12 @@ class Search(Method):
         A share `rate` of them is expected to differ from `guess`. Both are only hints.
         """
 
+    def needs_shuffle(self, task: Task) -> bool:
+        """Whether sorted rows could mislead it. A shuffle of millions of rows is slow."""
+        return True
+
     def plan(self, task: Task) -> Plan[Recovery]:
-        order = task.rng.permutation(task.n)
+        order = task.rng.permutation(task.n) if self.needs_shuffle(task) else np.arange(task.n)
         labels = np.empty(task.n, dtype=np.int16)
         labels[order] = yield from self.find(task, order, 0, None)
         return Recovery(labels)

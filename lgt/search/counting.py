@@ -24,6 +24,9 @@ class CountSearch(Search):
 class Halving(CountSearch):
     """Count the left half of each mixed block. The right half's counts follow for free."""
 
+    def needs_shuffle(self, task: Task) -> bool:
+        return False
+
     def find(self, task: Task, items: Ints, guess: int, rate: float | None) -> Plan[Ints]:
         labels = np.empty(len(items), dtype=np.int16)
         if not len(items):

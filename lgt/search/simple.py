@@ -19,6 +19,9 @@ class Individual(YesNoSearch):
     def oracles(self) -> tuple[Kind, ...]:
         return KINDS
 
+    def needs_shuffle(self, task: Task) -> bool:
+        return task.kind == "verify" and task.K > 2
+
     def find(self, task: Task, items: Ints, guess: int, rate: float | None) -> Plan[Ints]:
         if task.kind in ("or", "verify"):
             return (yield from super().find(task, items, guess, rate))
