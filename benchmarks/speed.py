@@ -132,9 +132,14 @@ def shell() -> Table:
         for kind in "or", "verify", "histogram":
             costs = [command(*LGT, "simulate", t, "--label", "y", "--oracle", kind) for t in tables]
             yield f"`lgt simulate --oracle {kind}` (four methods)", "5,000", *map(shown, costs)
+
+
+def worksheets() -> Table:
+    """Worksheet commands under `or`, on that table: the slowest call of a whole session"""
+    yield "command", "n = 1,000", "n = 10,000", "n = 100,000"
     sessions = [_slowest_commands(n) for n in (1_000, 10_000, 100_000)]
     for name in sessions[0]:
-        yield f"`lgt {name}`, slowest round", "1,000", *(shown(costs[name]) for costs in sessions)
+        yield f"`lgt {name}`", *(shown(costs[name]) for costs in sessions)
 
 
 def _slowest_commands(n: int) -> dict[str, Cost]:
@@ -237,4 +242,15 @@ def peer() -> Table:
 
 
 if __name__ == "__main__":
-    main(__doc__, searches, halfspaces, guided, nonadaptive, large, shell, snakemake, peer)
+    main(
+        __doc__,
+        searches,
+        halfspaces,
+        guided,
+        nonadaptive,
+        large,
+        shell,
+        worksheets,
+        snakemake,
+        peer,
+    )

@@ -14,7 +14,7 @@ from lgt.learners import Learner, forest
 from lgt.method import Task
 
 # Past these sizes an expert costs more time than it is worth.
-MAX_LINEAR_WEIGHTS, MAX_KERNEL_ROWS, MAX_GRAPH_ROWS = 128, 10_000, 25_000
+MAX_LINEAR_WEIGHTS, MAX_KERNEL_ROWS, MAX_GRAPH_ROWS = 128, 8_000, 25_000
 CHUNK = 2**15  # items scored at once, to bound memory
 
 

@@ -55,4 +55,4 @@ def _sweep(title: str, rows: Frame, x: str, looks: Looks) -> Panel:
 def _side_by_side(title: str, rows: Frame, looks: Looks) -> Panel:
     """With no sweep, each method is one point."""
     curves = costs(rows.assign(place=range(1, len(rows) + 1)), "place", looks)
-    return Panel(title, Axis("method (see the legend)", "bare"), QUERIES, curves)
+    return Panel(title, Axis("method", "bare"), QUERIES, curves)
