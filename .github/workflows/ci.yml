@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version-file: .python-version
+          python-version: "3.11"
       - name: Install the programs that read the PDF and LaTeX outputs
         run: >-
           sudo apt-get update &&
