@@ -30,8 +30,13 @@ def whole(least: int) -> Callable[[str], int]:
     return parse
 
 
+def add_sheet(parser: argparse.ArgumentParser) -> None:
+    """Add --sheet."""
+    parser.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook to read")
+
+
 def add_shared(parser: argparse.ArgumentParser, **oracle: Any) -> None:
-    """Add --oracle, --positive, --drop and --seed."""
+    """Add --oracle, --positive, --drop, --seed and --sheet."""
     default = " (default: %(default)s)" if "default" in oracle else ""
     parser.add_argument(
         "--oracle", choices=["or", "verify", "histogram"], help=ORACLES + default, **oracle
@@ -48,3 +53,4 @@ def add_shared(parser: argparse.ArgumentParser, **oracle: Any) -> None:
     parser.add_argument(
         "--seed", metavar="N", type=whole(0), default=0, help="for random choices (default: 0)"
     )
+    add_sheet(parser)

@@ -40,7 +40,9 @@ def simulate(args: Namespace) -> None:
     from lgt.session.answers import means_yes
     from lgt.tables import read_labelled
 
-    features, labels, classes = read_labelled(args.table, args.label, args.drop, args.positive)
+    features, labels, classes = read_labelled(
+        args.table, args.label, args.drop, args.positive, args.sheet
+    )
     oracle = Oracle.simulated(labels, args.oracle, classes)
     if args.oracle == "or" and args.positive is None and not means_yes(classes[1]):
         raise InputError(f"say with --positive which of {classes.tolist()} is the positive class")

@@ -3,15 +3,18 @@
 import re
 import shlex
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lgt.cli.options import add_shared, names, whole
+from lgt.cli.options import add_shared, add_sheet, names, whole
 from lgt.errors import InputError
 
 if TYPE_CHECKING:
     from lgt.session.folder import Folder
+
+NAMED = 12  # features that fit on a line or two; of more, `start` gives a summary
 
 
 def add_commands(commands: Any) -> None:
@@ -74,7 +77,8 @@ def add_commands(commands: Any) -> None:
         "The sheet may be filled in part, and in any order. Write yes/no, Y/N, 1/0, TRUE/FALSE, "
         "positive/negative, or a count. If a row is refused, nothing is stored.",
     )
-    parser.add_argument("sheet", metavar="FILE", type=Path, help="the worksheet, as xlsx or CSV")
+    parser.add_argument("file", metavar="FILE", type=Path, help="the worksheet, as xlsx or CSV")
+    add_sheet(parser)
     add(status, "show the progress, and estimate the queries left", "It changes nothing.")
     add(
         undo,
@@ -102,8 +106,8 @@ def start(args: Namespace) -> None:
     from lgt.labels import check_classes
     from lgt.session.folder import Folder, refuse_used
     from lgt.session.items import UNFIT, read_items
-    from lgt.tables.files import plain
     from lgt.tables.labelled import positive_last
+    from lgt.tables.table import plain
 
     refuse_used(args.folder)
     classes, prior = args.classes, args.prior
@@ -115,12 +119,11 @@ def start(args: Namespace) -> None:
         order = positive_last(classes, args.positive)
         classes = [classes[c] for c in order]
         prior = [prior[c] for c in order] if len(prior or ()) == 2 else prior
-    items = read_items(args.items, args.id, classes, args.known, prior, args.drop)
+    items = read_items(args.items, args.id, classes, args.known, prior, args.drop, args.sheet)
     folder = Folder.start(
         args.folder, items, args.oracle, classes, args.max_pool, args.max_rounds, args.seed
     )
-    features = ", ".join(feature["name"] for feature in items.features) or "none"
-    print(f"Started {args.folder}. {_settings(folder)}\nFeatures: {features}.\n{_next(folder)}")
+    print(f"Started {args.folder}. {_settings(folder)}\n{_features(folder)}\n{_next(folder)}")
 
 
 def ask(folder: "Folder", args: Namespace) -> None:
@@ -138,7 +141,7 @@ def ask(folder: "Folder", args: Namespace) -> None:
 def tell(folder: "Folder", args: Namespace) -> None:
     from lgt.session.worksheet import Worksheets
 
-    new, old = Worksheets(folder).take_in(args.sheet)
+    new, old = Worksheets(folder).take_in(args.file, args.sheet)
     again = f"; {old:,} had been told before" if old else ""
     print(f"Stored {_count(new, 'new answer')}{again}. {_proved(folder)}\n{_next(folder)}")
 
@@ -177,6 +180,17 @@ def _settings(folder: "Folder") -> str:
         f"{_count(len(folder.items.ids), 'item')}, classes {', '.join(state['classes'])}{positive}"
         f", oracle '{state['oracle']}', pools of at most {state['max_pool']:,}, "
         f"at most {_count(state['max_rounds'], 'round')}."
+    )
+
+
+def _features(folder: "Folder") -> str:
+    features = folder.items.features
+    if len(features) <= NAMED:
+        return f"Features: {', '.join(feature['name'] for feature in features) or 'none'}."
+    types = Counter(feature["type"] for feature in features).most_common()
+    return (
+        f"Features: {len(features):,} columns, from {features[0]['name']} to "
+        f"{features[-1]['name']} ({', '.join(f'{kind}: {number:,}' for kind, number in types)})."
     )
 
 

@@ -4,8 +4,8 @@ import re
 
 from lgt.errors import InputError
 from lgt.queries import Kind
-from lgt.tables.files import plain
 from lgt.tables.labelled import class_named
+from lgt.tables.table import plain
 
 YES_NO = dict.fromkeys(["yes", "y", "true", "t", "1"], True)
 YES_NO |= dict.fromkeys(["no", "n", "false", "f", "0"], False)

@@ -1,20 +1,25 @@
 """A session's items: read from the user's table once, and then kept as plain values."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lgt.errors import InputError
-from lgt.tables.columns import MISSING, features, notations, typed
-from lgt.tables.files import Table, read_table
+from lgt.tables.columns import MISSING, as_arrays, features, typed
+from lgt.tables.files import read_table
 from lgt.tables.labelled import class_named
+from lgt.tables.rows import only_items
+from lgt.tables.table import ERROR, Table
+from lgt.tables.workbooks import WORKBOOKS, XLSX
 
 MAX_ITEMS = 1_000_000  # a workbook has about as many rows
 UNFIT = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"  # characters that a workbook cannot keep
 MAX_CELL = 32_767
-DTYPES = {"number": "float64", "boolean": "boolean", "date": "datetime64[us]", "text": "string"}
+TYPES = {"f": "number", "b": "boolean", "M": "date", "m": "duration"}  # by a dtype's kind
 
 
 @dataclass(frozen=True)
@@ -29,9 +34,7 @@ class Items:
 
     def frame(self) -> pd.DataFrame:
         """The features, as they were read."""
-        columns = {
-            f["name"]: pd.Series(f["values"], dtype=DTYPES[f["type"]]) for f in self.features
-        }
+        columns = {feature["name"]: _restored(feature) for feature in self.features}
         return pd.DataFrame(columns, index=range(len(self.ids)))
 
 
@@ -42,9 +45,10 @@ def read_items(
     known: str | None,
     prior: list[str],
     drop: list[str],
+    sheet: str | None = None,
 ) -> Items:
     """The items of a table. Each column that is not named here is a feature."""
-    table = read_table(path, id_column)
+    table = only_items(read_table(path, id_column, sheet), id_column)
     if len(table.cells) > MAX_ITEMS:
         raise InputError(f"{path} has {len(table.cells):,} rows; a folder takes {MAX_ITEMS:,}")
     named = [id_column, *([known] if known else []), *prior, *drop]
@@ -58,7 +62,14 @@ def read_items(
 
 
 def _ids(table: Table, name: str) -> list[str]:
-    ids = table.filled(name)
+    ids = table.names(name)
+    blind = table.path.suffix.lower() in set(WORKBOOKS) - set(XLSX)
+    if blind and (numeric := ~np.isnan(table.stored(table.cells[ids.name].to_numpy()))).any():
+        table.warn(
+            row := ids.index[numeric.argmax()],
+            f"the ID {ids[row]} is stored as a number, so any zeros that pad such IDs are lost; "
+            "to keep them, save the workbook as xlsx",
+        )
     if (again := ids.duplicated()).any():
         row = again.idxmax()
         first = (ids == ids[row]).idxmax()
@@ -76,7 +87,11 @@ def _known(table: Table, name: str, classes: list[str]) -> list[str | None]:
     labels: dict[str, str | None] = {}
     for row, spelling in text.drop_duplicates().items():
         code = class_named(classes, spelling)
-        if code is None and spelling.lower() not in MISSING:
+        if code is None and spelling == "#N/A":  # what a lookup gives for an item that it lacks
+            table.warn(row, f"where column {text.name!r} holds #N/A, the label is taken as unknown")
+        elif code is None and re.fullmatch(ERROR, spelling):
+            raise table.error(row, f"the known label is the error {spelling}; correct or empty it")
+        elif code is None and spelling.lower() not in MISSING:
             raise table.error(
                 row, f"the known label {spelling!r} is not one of {classes}; see --classes"
             )
@@ -89,7 +104,9 @@ def _prior(table: Table, names: list[str], K: int) -> Any:
         raise InputError(f"with {K} classes, --prior takes a column for each, in their order")
     columns = []
     for name in map(table.find, names):
-        column = typed(table, name, notations(table))
+        if (failed := table.text(name).str.fullmatch(ERROR)).any():
+            raise table.error(failed.idxmax(), f"the prior in column {name!r} is an error")
+        column = typed(table, [name])[name].set_axis(table.cells.index)
         if column.dtype.kind != "f":
             column = pd.to_numeric(table.text(name), errors="coerce").astype(float)
         if not (fit := column.between(0, 1)).all():
@@ -106,7 +123,36 @@ def _prior(table: Table, names: list[str], K: int) -> Any:
 
 
 def _stored(column: pd.Series) -> dict[str, Any]:
-    kind = {"f": "number", "b": "boolean", "M": "date"}.get(column.dtype.kind, "text")
-    values = column.dt.strftime("%Y-%m-%dT%H:%M:%S.%f") if kind == "date" else column
-    values = values.astype(object).where(column.notna(), None)
-    return {"name": column.name, "type": kind, "values": values.tolist()}
+    """A feature as plain values."""
+    feature: dict[str, Any] = {"name": column.name, "type": TYPES.get(column.dtype.kind, "text")}
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        feature |= {"type": "ordered", "levels": column.cat.categories.tolist()}
+    elif column.dtype == object:
+        lists = [None if entries is None else _plain(entries) for entries in column]
+        return feature | {"type": "list", "values": lists}
+    elif feature["type"] == "date":
+        column = column.dt.strftime("%Y-%m-%dT%H:%M:%S.%f")
+    elif feature["type"] == "duration":
+        column = column.dt.total_seconds()
+    return feature | {"values": _plain(column.to_numpy())}
+
+
+def _plain(values: Any) -> list[Any]:
+    gaps = pd.isna(values)
+    return (np.where(gaps, np.array(None), values) if gaps.any() else values).tolist()
+
+
+def _restored(feature: dict[str, Any]) -> Any:
+    """The column that `_stored` was given."""
+    values = feature["values"]
+    match feature["type"]:
+        case "number":
+            return np.array(values, dtype=float)
+        case "duration":
+            return np.round(np.array(values, dtype=float) * 1e6).astype("timedelta64[us]")
+        case "ordered":
+            return pd.Categorical(values, feature["levels"], ordered=True)
+        case "list":
+            return as_arrays(values)
+    dtypes = {"boolean": "boolean", "date": "datetime64[us]", "text": "string"}
+    return pd.array(values, dtype=dtypes[feature["type"]])

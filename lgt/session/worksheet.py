@@ -9,13 +9,16 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lgt.errors import InputError
 from lgt.session.answers import answer_columns, question, read_answer
 from lgt.session.asked import Clash, Replies
 from lgt.session.core import Query
 from lgt.session.folder import Folder
 from lgt.session.writing import write_workbook
-from lgt.tables.files import Table, plain, read_table
+from lgt.tables.files import read_table
+from lgt.tables.table import Table, plain
 
 WIDTH = 100  # items in a row; a larger pool goes on in the rows below
 MAX_ROWS = 1_000_000  # what a spreadsheet holds; the next sheet takes the rest of a larger round
@@ -63,9 +66,9 @@ class Worksheets:
         self._write(path, wanted)
         return path, 0
 
-    def take_in(self, path: Path) -> tuple[int, int]:
+    def take_in(self, path: Path, sheet: str | None) -> tuple[int, int]:
         """Store a sheet's answers, all or none, and count the new ones and the old."""
-        table = read_table(path, "query")
+        table = read_table(path, "query", sheet)
         replies: Replies = {}
         rows: dict[int, int] = {}
         for line in self._lines(table):
@@ -144,9 +147,8 @@ class Worksheets:
         items = [name for name in table.cells if re.fullmatch(r"item\d+", plain(name))]
         names = [*map(table.find, ["query", *self.columns]), *items]
         first = 1 + len(self.columns)
-        for row, cells in zip(
-            table.cells.index, table.cells[names].to_numpy().tolist(), strict=True
-        ):
+        text = np.column_stack([table.text(name) for name in names])
+        for row, cells in zip(table.cells.index, text.tolist(), strict=True):
             yield Line(row, plain(cells[0]), cells[1:first], list(filter(None, cells[first:])))
 
     def _write(self, path: Path, queries: dict[str, Query]) -> None:

@@ -1,142 +1,181 @@
-"""Columns of text as the numbers, dates and booleans that they spell."""
+"""The type of each column: booleans, numbers, dates or text, unless Parquet has said."""
 
-import warnings
-from collections.abc import Iterable
-from itertools import product
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from lgt.tables.files import Table
+from lgt.arrays import Bools, Floats, Ints
+from lgt.tables.dates import DATE, read_dates
+from lgt.tables.numbers import COMMA, GUESS, POINT, Notation, matching, notations, read_numbers
+from lgt.tables.table import ERROR, TEXT, Table
 
 # These stand for a missing value among numbers, dates or booleans. Among text they are text.
 MISSING = (
     *("", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "none", "missing", "\\n"),
-    *("?", ".", "-", "--", "–", "—", "#n/a", "#value!", "#div/0!", "#num!"),
+    *("?", ".", "-", "--", "–", "—", "#n/a"),
 )
-BOOLEANS = {"true": True, "false": False, "yes": True, "no": False}
-
-_UNIT = "[ \xa0\u202f]?[$€£¥%][ \xa0\u202f]?"
-
-# A notation is a decimal mark, and what may stand between thousands.
-Notation = tuple[str, str]
-_POINT, _COMMA = (".", ", '’\xa0\u202f"), (",", ". '’\xa0\u202f")
-
-_DAYS = ("%Y %m %d", *map(" ".join, product(("%d %m", "%m %d"), ("%Y", "%y"))))
-_MONTHS = tuple(map(" ".join, product(("%d %b", "%d %B", "%b %d", "%B %d"), ("%Y", "%y"))))
-_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+YES, NO = ("true", "yes"), ("false", "no")
+BLOCK = 1_000_000  # cells that are typed at once: enough to be quick, and small in memory
+# A column with this share of numbers, and more distinct values than a scale such as 1, 2, 3+ has,
+# is numbers with a typing mistake.
+MOSTLY, LEVELS = 0.8, 12
+Notices = dict[str, list[tuple[object, str]]]  # by kind, each with its row
 
 
 def features(table: Table, without: Iterable[str]) -> pd.DataFrame:
-    """The other columns, each as floats, dates, booleans or text, with rows numbered from 0."""
-    kept = table.cells.drop(columns=[table.find(name) for name in without])
-    order = notations(table)
-    columns = {name: typed(table, name, order) for name in kept.columns}
-    return pd.DataFrame(columns, index=kept.index).reset_index(drop=True)
+    """The other columns, each with its type, and with rows numbered from 0."""
+    left_out = set(map(table.find, without))
+    return typed(table, [name for name in table.cells.columns if name not in left_out])
 
 
-def notations(table: Table) -> list[Notation]:
-    """The notations to try, in order. The rest of the table settles what 1.234 and 1,234 mean."""
-    head = pd.Series(table.cells.head(200).to_numpy().ravel(), dtype="string[pyarrow]")
-    commas = head.str.fullmatch(r"-?[\d.]*\d,(\d\d?|\d{4,})|-?0,\d+").any()
-    points = head.str.fullmatch(r"-?[\d,]*\d\.(\d\d?|\d{4,})|-?0\.\d+").any()
-    if table.separator == "," or (points and not commas):
-        return [_POINT, _COMMA]
-    return [_COMMA, _POINT] if commas and not points else [(",", ""), _POINT, _COMMA]
+def typed(table: Table, names: list[str]) -> pd.DataFrame:
+    """These columns, each as the first type that all of its cells fit."""
+    dtypes, n = table.cells.dtypes.to_dict(), len(table.cells)
+    spelled = [name for name in names if dtypes[name] == np.dtype(object)]
+    columns = {name: _kept(table.cells[name]) for name in set(names) - set(spelled)}
+    order, width = notations(table), max(1, BLOCK // n)
+    notices: Notices = {}
+    for start in range(0, len(spelled), width):
+        columns.update(_Block(table, spelled[start : start + width], notices).typed(order))
+    for name in names:
+        if (infinite := _infinite(columns[name])).any():
+            raise table.error(
+                table.cells.index[infinite.argmax()],
+                f"column {name!r} is infinite; give a number, or leave it empty",
+            )
+    for (row, reason), *others in notices.values():
+        table.warn(row, reason + (f" (and so in {len(others):,} more columns)" if others else ""))
+    return pd.DataFrame({name: columns[name] for name in names}, index=range(n))
 
 
-def typed(table: Table, name: str, order: list[Notation]) -> pd.Series:
-    """One column, as the first type that all of its cells fit."""
-    column = table.cells[name]
-    if column.dtype.kind not in "biufM":
-        cells = column[~column.str.lower().isin(MISSING)]
-        parsed = _booleans(cells) if len(cells) else cells.astype(float)
-        if parsed is None:
-            parsed = _numbers(cells, order)
-        if parsed is None:
-            parsed = _dates(table, cells)
-        if parsed is None:
-            _refuse_spoilt_numbers(table, cells)
-            return column.mask(column == "")
-        column = parsed.reindex(column.index)
+def as_arrays(lists: Any) -> pd.Series:
+    """A column of lists as a NumPy array in each cell, as pandas reads it from Parquet."""
+    return pd.Series(pa.array(lists).to_numpy(zero_copy_only=False), dtype=object)
+
+
+def _kept(column: pd.Series) -> Any:
+    """A column whose type Parquet stores."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        if column.cat.ordered:
+            return column.cat.rename_categories(str).array
+        return column.astype(TEXT).array
+    if column.dtype.type is list:
+        return as_arrays(column)
     if column.dtype.kind == "b":
-        return column.astype("boolean")
+        return column.astype("boolean").array
     if column.dtype.kind == "M":
-        return pd.to_datetime(column, utc=True).dt.tz_localize(None).dt.as_unit("us")
-    column = column.astype(float)
-    if (infinite := np.isinf(column)).any():
-        raise table.error(
-            infinite.idxmax(), f"column {name!r} is infinite; give a number, or leave it empty"
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None).dt.as_unit("us").array
+    if column.dtype.kind == "m":
+        return column.astype("timedelta64[us]").array
+    return column.to_numpy(dtype=float, na_value=np.nan)
+
+
+def _infinite(column: Any) -> Bools:
+    if column.dtype == np.dtype(object):
+        return np.array(
+            [v is not None and v.dtype.kind == "f" and np.isinf(v).any() for v in column]
         )
-    return column
+    return np.isinf(column) if column.dtype.kind == "f" else np.zeros(0, dtype=bool)
 
 
-def _booleans(cells: pd.Series) -> pd.Series | None:
-    """The cells as booleans, if all of them are."""
-    words = cells.str.lower()
-    return words.map(BOOLEANS).astype("boolean") if words.isin(BOOLEANS).all() else None
+class _Block:
+    """Columns of text that are judged together, and each distinct word once.
 
+    The arrays have a row per column, so that a wide table costs no more than a tall one.
+    """
 
-def _numbers(cells: pd.Series, order: list[Notation]) -> pd.Series | None:
-    """The cells as floats, if all of them are numbers in one notation."""
-    if order[0] != _COMMA and cells.str.fullmatch(_number(".")).all():  # the quick, usual case
-        return cells.astype("float64[pyarrow]").astype(float)
-    bare = _bare(cells)
-    for mark, gaps in order:
-        if bare.str.fullmatch(_number(mark, gaps)).all():
-            digits = bare.str.replace(f"[ {gaps}]", "", regex=True).str.replace(mark, ".")
-            values = digits.astype("float64[pyarrow]").astype(float)
-            return values.mask(cells.str.endswith("%"), values / 100)
-    return None
+    def __init__(self, table: Table, names: list[str], notices: Notices) -> None:
+        self.table, self.names, self.notices = table, names, notices
+        cells = table.cells[names].to_numpy().T
+        self.stored = table.stored(cells)
+        codes, words = pd.array(cells.ravel(), dtype=TEXT).factorize()
+        self.codes, self.words = codes.reshape(cells.shape), pd.Series(words)
+        self.lower = self.words.str.lower()
+        self.failed = matching(self.words, ERROR)[self.codes]
+        self.missing = self._among(MISSING) | self.failed
 
+    def typed(self, order: list[Notation]) -> Iterator[tuple[str, Any]]:
+        for j in np.flatnonzero(self.failed.any(axis=1)).tolist():
+            row, word = self._first(j, self.failed[j])
+            reason = f"column {self.names[j]!r} holds the error {word}, which is taken as missing"
+            self.notices.setdefault("error", []).append((row, reason))
+        yes = self._among(YES)
+        boolean = (yes | self._among(NO) | self.missing).all(axis=1) & ~self.missing.all(axis=1)
+        for j in np.flatnonzero(boolean):
+            yield self.names[j], pd.arrays.BooleanArray(yes[j], self.missing[j])
+        left = np.flatnonzero(~boolean)
+        for notation in order:
+            values = self._numbers(left, notation)
+            fits = (~np.isnan(values) | self.missing[left]).all(axis=1)
+            yield from zip((self.names[j] for j in left[fits]), values[fits], strict=True)
+            if notation == GUESS:
+                self._report_guesses(left[fits], values[fits])
+            if not len(left := left[~fits]):
+                return
+        dated = (self.words.str.match(DATE).to_numpy(dtype=bool)[self.codes] | self.missing).all(1)
+        readings = ~np.isnan([self._numbers(left, notation) for notation in (POINT, COMMA)])
+        for place, j in enumerate(left.tolist()):
+            if dated[j] and (dates := self._dates(j)) is not None:
+                yield self.names[j], dates
+            else:
+                self._report_spoilt_numbers(j, readings[:, place])
+                codes = np.where(self._blank[self.codes[j]] | self.failed[j], -1, self.codes[j])
+                yield self.names[j], self._normal.take(codes, allow_fill=True)
 
-def _bare(cells: pd.Series) -> pd.Series:
-    """Numbers without a currency or percent sign, and with -5 for −5, (5) and 5-."""
-    cells = cells.str.replace(_UNIT, "", regex=True).str.replace("−", "-")
-    return cells.str.replace(r"^\((.*)\)$|^(.*)-$", r"-\1\2", regex=True)
+    @cached_property
+    def _normal(self) -> Any:
+        return self.words.str.normalize("NFC").array  # ë may be typed as one character or two
 
+    @cached_property
+    def _blank(self) -> Bools:
+        return matching(self.words, "")
 
-def _number(mark: str, gaps: str = "") -> str:
-    """The pattern of a number with this decimal mark, and one of `gaps` between thousands."""
-    whole = rf"([0-9]+|[1-9][0-9]{{0,2}}([{gaps}][0-9]{{3}})+)" if gaps else r"[0-9]+"
-    return rf"[-+]?(({whole}([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][-+]?[0-9]+)?|(?i:inf|infinity))"
+    @cached_property
+    def _with_unit(self) -> Bools:
+        with_unit = matching(self.words, r"[-+]?\d[\d.,]* ?[^\d\s.,]{1,3}")
+        return with_unit & ~matching(self.words, r"\d+(st|nd|rd|th)")
 
+    def _among(self, words: Iterable[str]) -> Bools:
+        return self.lower.isin(words).to_numpy(dtype=bool)[self.codes]
 
-def _refuse_spoilt_numbers(table: Table, cells: pd.Series) -> None:
-    """Speak up about a column that is mostly numbers, before it is taken as text."""
-    bare = _bare(cells)
-    fits = [bare.str.fullmatch(_number(*notation)) for notation in (_POINT, _COMMA)]
-    with_unit = cells.str.fullmatch(r"[-+]?\d[\d.,]* ?[^\d\s.,]{1,3}") & ~(fits[0] | fits[1])
-    with_unit &= ~cells.str.fullmatch(r"\d+(st|nd|rd|th)")
-    share = (fits[0] | fits[1]).mean()
-    if share + with_unit.mean() <= 0.5:
-        return
-    row = max(fits, key=pd.Series.sum).idxmin()
-    reason = f"column {cells.name!r} holds numbers, but {cells[row]!r} does not read as one"
-    # Mixed codes, and a few levels such as 1, 2 and 3+, do well as text.
-    if share >= 0.8 and cells.nunique() > 12:
-        raise table.error(row, f"{reason}; correct the cell, empty it, or drop the column")
-    warnings.warn(str(table.error(row, f"{reason}, so the column is taken as text")), stacklevel=2)
+    def _first(self, j: int, where: Bools) -> tuple[object, str]:
+        """The row and the word of the first such cell in a column."""
+        return self.table.cells.index[where.argmax()], self.words.array[self.codes[j][where][0]]
 
+    def _numbers(self, columns: Ints, notation: Notation) -> Floats:
+        codes, stored = self.codes[columns], self.stored[columns]
+        needed = np.zeros(len(self.words), dtype=bool)
+        needed[codes[np.isnan(stored)]] = True
+        values = np.full(len(self.words), np.nan)
+        values[needed] = read_numbers(self.words[needed], notation)
+        return np.where(np.isnan(stored), values[codes], stored)
 
-def _dates(table: Table, cells: pd.Series) -> pd.Series | None:
-    """The cells as dates, if all of them fit one spelling."""
-    if cells.str.match(r"\d{4}-\d\d-\d\d").all():
-        dates = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
-        return dates if dates.notna().all() else None
-    if not cells.str.match(r"\w{1,9}[-./ ]+\w{1,9}[-./, ]+\d").all():
-        return None
-    spaced = cells.str.replace(r"[-./, ]+", " ", regex=True)
-    readings = []
-    for layout in map("".join, product(_DAYS + _MONTHS, _TIMES)):
-        if pd.to_datetime(spaced.head(20), format=layout, errors="coerce").notna().all():
-            dates = pd.to_datetime(spaced, format=layout, errors="coerce")
-            readings += [dates] if dates.notna().all() else []
-    if readings and (differ := readings[0] != readings[-1]).any():
-        row = differ.idxmax()
-        raise table.error(
-            row,
-            f"the date {cells[row]!r} in column {cells.name!r} could have its day or its month "
-            "first; write dates as 2024-12-31, or drop the column",
-        )
-    return readings[0] if readings else None
+    def _dates(self, j: int) -> Any:
+        there, rows = ~self.missing[j], self.table.cells.index
+        cells = pd.Series(self.words.array[self.codes[j][there]], rows[there], name=self.names[j])
+        dates = read_dates(self.table, cells)
+        return None if dates is None else _kept(dates.reindex(rows))
+
+    def _report_guesses(self, columns: Ints, values: Floats) -> None:
+        """Speak up about a column that would read as well with commas between thousands."""
+        other = self._numbers(columns, POINT)
+        differ = (other != values) & ~self.missing[columns]
+        for place in np.flatnonzero(differ.any(axis=1) & ~(differ & np.isnan(other)).any(axis=1)):
+            row, word = self._first(j := columns[place], differ[place])
+            reason = f"{word!r} in column {self.names[j]!r} is read with a decimal comma"
+            self.notices.setdefault("comma", []).append((row, reason))
+
+    def _report_spoilt_numbers(self, j: int, readings: Bools) -> None:
+        """Speak up about a column that is mostly numbers, before it is taken as text."""
+        there, number = ~self.missing[j], readings[0] | readings[1]
+        if (number | self._with_unit[self.codes[j]])[there].mean() <= 0.5:
+            return
+        row, word = self._first(j, there & ~max(readings, key=np.sum))
+        reason = f"column {self.names[j]!r} holds numbers, but {word!r} does not read as one"
+        if number[there].mean() >= MOSTLY and len(np.unique(self.codes[j][there])) > LEVELS:
+            raise self.table.error(row, f"{reason}; correct the cell, empty it, or drop the column")
+        self.notices.setdefault("text", []).append((row, f"{reason}, so it is taken as text"))

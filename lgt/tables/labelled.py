@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from lgt.errors import InputError
 from lgt.labels import MAX_CLASSES, classes_of
 from lgt.tables.columns import features
-from lgt.tables.files import Table, plain, read_table
+from lgt.tables.files import read_table
+from lgt.tables.rows import only_items
+from lgt.tables.table import Table, plain
 
 
 class Labelled(NamedTuple):
@@ -23,13 +25,18 @@ class Labelled(NamedTuple):
 
 
 def read_labelled(
-    path: str | Path, label: str, drop: Iterable[str] = (), positive: object = None
+    path: str | Path,
+    label: str,
+    drop: Iterable[str] = (),
+    positive: object = None,
+    sheet: str | None = None,
 ) -> Labelled:
     """Read a CSV, TSV, Parquet or xlsx file. Each column but `label` and `drop` is a feature.
 
     The classes are sorted, except that `positive`, which is one of two, comes second.
+    `sheet` names a workbook's sheet. It is needed if several visible ones have the column `label`.
     """
-    table = read_table(path, label)
+    table = only_items(read_table(path, label, sheet), label)
     labels = _labels(table, label)
     classes = classes_of(labels)
     if positive is not None:
@@ -57,7 +64,7 @@ def positive_last(classes: list[Any], positive: object) -> list[int]:
 
 def _labels(table: Table, name: str) -> NDArray[Any]:
     """The labels as booleans or numbers if all are, and as text otherwise."""
-    text = table.filled(name).str.normalize("NFC")  # ë may be typed as one character or two
+    text = table.names(name).str.normalize("NFC")  # ë may be typed as one character or two
     spellings = text.drop_duplicates()
     if len(spellings) > MAX_CLASSES:
         raise InputError(
