@@ -94,7 +94,7 @@ def test_other_formats(tmp_path, suffix, typed):
 @pytest.mark.parametrize(
     ("text", "values"),
     [
-        ("x;y\n1,234;a\n2,500;b", [1.234, 2.5]),
+        ("x;y\n1,234;a\n2,5;b", [1.234, 2.5]),
         ("x;z;y\n1,234;0.5;a\n987;1;b", [1234, 987]),
         ("x;z;y\n1.234;0,5;a\n987;1;b", [1234, 987]),
         ('x,y\n"1,234",a\n987,b', [1234, 987]),
@@ -106,6 +106,13 @@ def test_other_formats(tmp_path, suffix, typed):
 )
 def test_values(read, text, values):
     assert read(text, "y").features.x.tolist() == values
+
+
+def test_a_guess_at_a_comma_is_reported(read):
+    with pytest.warns(
+        UserWarning, match="row 2: '1,234' in column 'x' is read with a decimal comma"
+    ):
+        assert read("x;y\n1,234;a\n2,500;b", "y").features.x.tolist() == [1.234, 2.5]
 
 
 def test_one_column_is_not_split(read):

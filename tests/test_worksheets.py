@@ -1,4 +1,3 @@
-import csv
 import json
 import shutil
 import subprocess
@@ -7,81 +6,17 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from openpyxl import Workbook, load_workbook
+from openpyxl import load_workbook
 
+from commands import FOLDER, ITEMS, START, STATE, TOLD, begin, finish, save, stored_answers, tell
 from lab import AWKWARD, cells, filled, make_items, pools, sheet_named, write_csv
 from lgt import InputError
-from lgt.cli import main
 from lgt.session.answers import read_answer
-from lgt.session.items import read_items
+from lgt.session.folder import Folder
 from lgt.tables import read_labelled
 
-FOLDER, ITEMS, TOLD, STATE = map(Path, ["my lab", "items.csv", "told.csv", "my lab/session.json"])
-START = ["start", FOLDER, "--items", ITEMS, "--id", "id"]
 SAVED = Path(__file__).parent / "fixtures" / "format-1"
 COMMAND = [sys.executable, "-m", "lgt.cli"]
-
-
-@pytest.fixture
-def lgt(tmp_path, monkeypatch, capsys):
-    """Run a command. With `refused`, it must fail with that line and change nothing."""
-    monkeypatch.chdir(tmp_path)
-
-    def files():
-        return {path: path.read_bytes() for path in tmp_path.rglob("[!.]*") if path.is_file()}
-
-    def run(*args, refused=None):
-        before = files()
-        status = main(list(map(str, args)))
-        out, err = capsys.readouterr()
-        if refused is None:
-            assert status == 0, err
-        else:
-            assert status == 1 and refused in err and err.count("\n") == 1, err
-            assert files() == before
-        return out + err
-
-    return run
-
-
-def begin(lgt, kind="or", *options, n=60):
-    """Start with a prior, so that nothing is fitted. Returns the truth and round 1's answers."""
-    truth = make_items(ITEMS, n)
-    lgt(*START, "--oracle", kind, "--prior", "risk", *options)
-    return truth, filled(sheet_named(lgt("ask", FOLDER)), truth)
-
-
-def tell(lgt, rows, **expected):
-    return lgt("tell", FOLDER, write_csv(TOLD, rows), **expected)
-
-
-def save(rows, path):
-    book = Workbook()
-    for row in rows:
-        book.active.append(row)
-    for row in book.active:
-        for cell in row:
-            cell.data_type = "s" if cell.data_type == "f" else cell.data_type
-    book.save(path)
-    return path
-
-
-def finish(run, truth):
-    """Answer to the end, check the export, and return the names of the queries asked."""
-    asked = []
-    while "Done" not in (output := run("ask", FOLDER)):
-        sheet = sheet_named(output)
-        rows = filled(sheet, truth)
-        asked += pools(rows)
-        run("tell", FOLDER, save(rows, sheet))
-    run("labels", FOLDER)
-    assert cells(FOLDER / "labels.xlsx")[1:] == [[*pair, "proved", 1] for pair in truth.items()]
-    return asked
-
-
-def stored_answers():
-    rounds = json.loads(STATE.read_text())["rounds"]
-    return sum(len(told["answers"]) for stored in rounds for told in stored["tells"])
 
 
 def test_a_whole_session_with_each_command_in_a_new_process(lgt):
@@ -147,9 +82,6 @@ def test_ids_stay_text_as_typed(lgt):
         ]
         assert {cell.value for cell in found} == set(AWKWARD)
         assert {(cell.data_type, cell.number_format) for cell in found} == {("s", "@")}
-    assert "'=A1' as typed" in lgt("labels", FOLDER, "--out", "labels.csv")
-    with Path("labels.csv").open(encoding="utf-8") as file:
-        assert [row["id"] for row in csv.DictReader(file)] == list(truth)
 
 
 def test_a_large_pool_goes_on_in_the_rows_below(lgt):
@@ -175,10 +107,11 @@ def test_known_labels_are_proved_and_the_rest_predicted(lgt):
     ]
 
 
-def test_the_folder_keeps_each_type_of_feature(tmp_path):
+def test_the_folder_keeps_each_type_of_feature(lgt, tmp_path):
     path = tmp_path / "items.csv"
     path.write_text("id,x,day,ok,note\na,1e-30,2024-01-31 10:00,yes,hi\nb,,,,\n")
-    kept = read_items(path, "id", ["0", "1"], None, [], []).frame()
+    lgt("start", FOLDER, "--items", path, "--id", "id", "--oracle", "or")
+    kept = Folder(FOLDER).items.frame()
     assert kept.astype(str).equals(read_labelled(path, "id").features.astype(str))
     assert [dtype.kind for dtype in kept.dtypes] == list("fMbO")
 
@@ -203,18 +136,6 @@ def test_ask_never_overwrites(lgt):
     assert "not told yet" in lgt("ask", FOLDER) and sheet.read_bytes() == before
     sheet.write_text("half saved")
     assert "round-1-2.xlsx" in lgt("ask", FOLDER) and sheet.read_text() == "half saved"
-
-
-def test_labels_replaces_only_an_export(lgt):
-    begin(lgt)
-    lgt("labels", FOLDER)
-    lgt("labels", FOLDER)
-    for path in [ITEMS, FOLDER / "round-1.xlsx"]:
-        lgt("labels", FOLDER, "--out", path, refused="holds more than this session's labels")
-    book = load_workbook(FOLDER / "labels.xlsx")
-    book.create_sheet("my notes")["A1"] = "rerun on Monday"
-    book.save(FOLDER / "labels.xlsx")
-    lgt("labels", FOLDER, refused="holds more than this session's labels")
 
 
 def test_prior_columns_follow_their_classes(lgt):

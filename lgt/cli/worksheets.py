@@ -88,10 +88,13 @@ def add_commands(commands: Any) -> None:
     parser = add(
         labels,
         "export every label, marked as proved or predicted",
-        "It works at any time, and replaces only an earlier export.",
+        "It works at any time, and replaces only this session's own, unchanged export.",
     )
     parser.add_argument(
-        "--out", metavar="FILE", type=Path, help="an xlsx or CSV file (default: DIR/labels.xlsx)"
+        "--out",
+        metavar="FILE",
+        type=Path,
+        help="an xlsx, CSV or Parquet file (default: DIR/labels.xlsx)",
     )
 
 
@@ -167,8 +170,7 @@ def undo(folder: "Folder", args: Namespace) -> None:
 def labels(folder: "Folder", args: Namespace) -> None:
     from lgt.session.export import export_labels
 
-    path = args.out or folder.path / "labels.xlsx"
-    export_labels(folder, path)
+    path = export_labels(folder, args.out)
     proved = folder.session.proved
     print(f"Wrote {path}: {proved.sum():,} proved, {(~proved).sum():,} predicted.")
 
@@ -208,7 +210,8 @@ def _next(folder: "Folder") -> str:
 
 
 def _command(name: str, *paths: Path) -> str:
-    return shlex.join(["lgt", name, *map(str, paths)])
+    words = [re.sub("^-", "./-", str(path)) for path in paths]  # or it would be an option
+    return shlex.join(["lgt", name, *words])
 
 
 def _count(number: int, noun: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cached_property
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from filelock import FileLock, Timeout
 
 from lgt.detecting import DetectingMatrix
@@ -20,10 +21,10 @@ from lgt.queries import Kind, Pools
 from lgt.session.asked import Replies
 from lgt.session.core import Query, Session
 from lgt.session.items import Items
-from lgt.session.writing import replacing
+from lgt.session.writing import draft_of, replacing
 
 FORMAT = 1
-STATE, ITEMS, LOCK = "session.json", "items.json", ".lock"
+STATE, ITEMS, EXPORTS, LOCK = "session.json", "items.json", ".exports.json", ".lock"
 PATIENCE = 120  # seconds to wait for another command
 Json = dict[str, Any]
 
@@ -31,8 +32,9 @@ Json = dict[str, Any]
 class Folder:
     """A session's folder. Each change is one replacement of session.json."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, unlocked: OSError | None = None) -> None:
         self.path = path
+        self._unlocked = unlocked  # why the lock could not be had, and so nothing may change
         self.state = self._read(STATE)
         if (found := self.state.get("format")) != FORMAT:
             raise InputError(
@@ -51,32 +53,43 @@ class Folder:
         max_rounds: int,
         seed: int,
     ) -> "Folder":
-        """Make a session in a new or empty folder."""
+        """Make a session in a new or empty folder, or finish one whose making was cut short."""
         state = {"format": FORMAT, "oracle": kind, "classes": classes}
         state |= {"max_pool": max_pool, "max_rounds": max_rounds, "seed": seed}
         state |= {"rounds": [], "undone": [], "withdrawn": []}
-        _session(state, items)  # whatever it refuses is refused before anything is written
+        session = _session(state, items)  # what it refuses is refused before anything is written
+        files = {ITEMS: items.as_json(), STATE: _json(state)}
         refuse_used(path)
         path.mkdir(parents=True, exist_ok=True)
         with _lock(path):
             refuse_used(path)
-            _write(path / ITEMS, vars(items))
-            _write(path / STATE, state)
-        return cls(path)
+            if not (path / STATE).exists():
+                for name, content in files.items():
+                    _write(path / name, content)
+            elif any((path / name).read_bytes() != content for name, content in files.items()):
+                raise _taken(path)
+            folder = cls(path)
+        vars(folder).update(items=items, session=session)  # to read them back can take seconds
+        return folder
 
     @classmethod
     @contextmanager
     def open(cls, path: Path) -> Iterator["Folder"]:
-        """The folder, for one command at a time."""
+        """The folder, for one command at a time. One that cannot be written can still be read."""
         if not (path / STATE).is_file():
             raise InputError(f"{path} holds no session; begin one with 'lgt start'")
-        with _lock(path):
-            yield cls(path)
+        with ExitStack() as stack:
+            unlocked = None
+            try:
+                stack.enter_context(_lock(path))
+            except OSError as error:  # a reader needs no lock, since files are replaced whole
+                unlocked = error
+            yield cls(path, unlocked)
 
     @cached_property
     def items(self) -> Items:
         with self._sound(ITEMS):
-            return Items(**self._read(ITEMS))
+            return Items(**orjson.loads((self.path / ITEMS).read_bytes()))
 
     @cached_property
     def session(self) -> Session:
@@ -123,6 +136,18 @@ class Folder:
         vars(self).pop("session", None)
         return undone
 
+    def exports(self) -> list[str]:
+        """The digests of the exports that this session has written."""
+        if not (self.path / EXPORTS).exists():
+            return []
+        with self._sound(EXPORTS):
+            return list(self._read(EXPORTS)["sha256"])
+
+    def note_export(self, digest: str) -> None:
+        """Remember an export, so that a later one may replace it."""
+        if digest not in (digests := self.exports()):
+            self._change(EXPORTS, {"sha256": [*digests, digest]})
+
     def _position(self) -> Json:
         """What the next round is planned from."""
         last = self.state["rounds"][-1]
@@ -140,7 +165,12 @@ class Folder:
                 return
 
     def _save(self) -> None:
-        _write(self.path / STATE, self.state)
+        self._change(STATE, self.state)
+
+    def _change(self, name: str, fields: Json) -> None:
+        if self._unlocked:
+            raise self._unlocked
+        _write(self.path / name, _json(fields))
 
     def _read(self, name: str) -> Json:
         with self._sound(name):
@@ -164,9 +194,21 @@ class Folder:
 def refuse_used(path: Path) -> None:
     """Refuse to start where anything could be lost."""
     if (path / STATE).exists():
-        raise InputError(f"{path} already holds a session; go on with it, or name a new folder")
-    if path.exists() and (path.is_file() or any(file.name != LOCK for file in path.iterdir())):
+        if Folder(path).state.get("rounds") != []:  # with none, it may be this very session
+            raise _taken(path)
+    elif path.exists() and (path.is_file() or not all(map(_left_by_start, path.iterdir()))):
         raise InputError(f"{path} is not an empty folder; name a new one")
+
+
+def _taken(path: Path) -> InputError:
+    return InputError(f"{path} already holds a session; go on with it, or name a new folder")
+
+
+def _left_by_start(file: Path) -> bool:
+    if file.name == ITEMS:
+        with file.open("rb") as stream:
+            return stream.read(len(opening := b'{\n"id_column": ')) == opening
+    return file.name == LOCK or draft_of(file) in (ITEMS, STATE)
 
 
 def _replies(stored: Json) -> Replies:
@@ -205,11 +247,19 @@ def _pools(group: Json) -> Pools:
     return Pools(items, cuts, group["label"], design)
 
 
-def _write(path: Path, fields: Json) -> None:
+def _json(fields: Json) -> bytes:
     """JSON with one field a line."""
     lines = (
         f'"{name}": {json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())}'
         for name, value in fields.items()
     )
-    with replacing(path) as file:
-        file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Under the lock, so any other draft of this file is from a command that was killed."""
+    for file in path.parent.iterdir():
+        if draft_of(file) == path.name:
+            file.unlink()
+    with replacing(path) as stream:
+        stream.write(content)

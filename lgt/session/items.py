@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from orjson import OPT_SERIALIZE_NUMPY, dumps
 
 from lgt.errors import InputError
 from lgt.tables.columns import MISSING, as_arrays, features, typed
 from lgt.tables.files import read_table
 from lgt.tables.labelled import class_named
 from lgt.tables.rows import only_items
-from lgt.tables.table import ERROR, Table
+from lgt.tables.table import ERROR, TEXT, Table
 from lgt.tables.workbooks import WORKBOOKS, XLSX
 
 MAX_ITEMS = 1_000_000  # a workbook has about as many rows
@@ -31,6 +32,14 @@ class Items:
     known: list[str | None] | None
     prior: list[float] | list[list[float]] | None
     features: list[dict[str, Any]]  # the name, type and values of each column
+
+    def as_json(self) -> bytes:
+        """The content of items.json, with one field a line."""
+        lines = (
+            b'"%s": %s' % (name.encode(), dumps(value, np.ndarray.tolist, OPT_SERIALIZE_NUMPY))
+            for name, value in vars(self).items()
+        )
+        return b"{\n%s\n}\n" % b",\n".join(lines)
 
     def frame(self) -> pd.DataFrame:
         """The features, as they were read."""
@@ -123,23 +132,19 @@ def _prior(table: Table, names: list[str], K: int) -> Any:
 
 
 def _stored(column: pd.Series) -> dict[str, Any]:
-    """A feature as plain values."""
+    """A feature as values that JSON can hold, where NaN will be null."""
     feature: dict[str, Any] = {"name": column.name, "type": TYPES.get(column.dtype.kind, "text")}
     if isinstance(column.dtype, pd.CategoricalDtype):
         feature |= {"type": "ordered", "levels": column.cat.categories.tolist()}
     elif column.dtype == object:
-        lists = [None if entries is None else _plain(entries) for entries in column]
-        return feature | {"type": "list", "values": lists}
+        feature["type"] = "list"
     elif feature["type"] == "date":
         column = column.dt.strftime("%Y-%m-%dT%H:%M:%S.%f")
     elif feature["type"] == "duration":
         column = column.dt.total_seconds()
-    return feature | {"values": _plain(column.to_numpy())}
-
-
-def _plain(values: Any) -> list[Any]:
-    gaps = pd.isna(values)
-    return (np.where(gaps, np.array(None), values) if gaps.any() else values).tolist()
+    if column.dtype.kind == "f":
+        return feature | {"values": column.to_numpy()}
+    return feature | {"values": column.to_numpy(dtype=object, na_value=None).tolist()}
 
 
 def _restored(feature: dict[str, Any]) -> Any:
@@ -154,5 +159,5 @@ def _restored(feature: dict[str, Any]) -> Any:
             return pd.Categorical(values, feature["levels"], ordered=True)
         case "list":
             return as_arrays(values)
-    dtypes = {"boolean": "boolean", "date": "datetime64[us]", "text": "string"}
+    dtypes = {"boolean": "boolean", "date": "datetime64[us]", "text": TEXT}
     return pd.array(values, dtype=dtypes[feature["type"]])

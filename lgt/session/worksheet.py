@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from lgt.session.answers import answer_columns, question, read_answer
 from lgt.session.asked import Clash, Replies
 from lgt.session.core import Query
 from lgt.session.folder import Folder
-from lgt.session.writing import write_workbook
+from lgt.session.writing import replacing, workbook
 from lgt.tables.files import read_table
 from lgt.tables.table import Table, plain
 
@@ -55,7 +56,7 @@ class Worksheets:
             wanted[self._name(query)] = query
         stem, copies = f"round-{queries[0].round}", count(2)
         path = self.folder.path / f"{stem}.xlsx"
-        while path.exists():
+        while lexists(path):
             with suppress(InputError):  # whatever that file is, it stays
                 found = list(self._lines(read_table(path, "query")))
                 listed = {line.query for line in found if line.query}
@@ -167,4 +168,5 @@ class Worksheets:
         header |= {name: max(8, len(name)) for name in self.columns} | {"size": 5}
         id_width = max(8, *map(len, ids))
         header |= {f"item {place + 1}": id_width for place in range(widest)}
-        write_workbook(path, path.stem, header, rows)
+        with replacing(path) as file:
+            file.write(workbook(path.stem, header, rows))

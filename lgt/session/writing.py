@@ -1,6 +1,8 @@
 """Files that are written whole or not at all."""
 
+import io
 import os
+import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,22 +18,32 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        file = draft.open("xb")
+        try:
+            with file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):  # a full disk names no file
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
 
 
-def write_workbook(
-    path: Path, title: str, header: dict[str, int], rows: Iterable[Sequence[Any]]
-) -> None:
-    """One sheet, under a header that gives each column's width. Text stays text."""
+def draft_of(path: Path) -> str | None:
+    """If `replacing` made this file, the name that it was to get."""
+    parts = re.fullmatch(r"\.(.+?)(\.[0-9a-f]{8})?\.part", path.name)
+    return parts[1] if parts else None
+
+
+def workbook(title: str, header: dict[str, int], rows: Iterable[Sequence[Any]]) -> bytes:
+    """An xlsx file of one sheet, under a header that gives each column's width. Text stays text."""
     from xlsxwriter import Workbook
 
-    with replacing(path) as file, Workbook(file, {"in_memory": True}) as book:
+    with Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
         sheet = book.add_worksheet(title)
         sheet.freeze_panes(1, 1)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
@@ -46,3 +58,4 @@ def write_workbook(
                     sheet.write_string(row, place, value, text)  # never a formula or a link
                 else:
                     sheet.write(row, place, value)
+    return file.getvalue()

@@ -19,6 +19,7 @@ MISSING = (
     *("?", ".", "-", "--", "–", "—", "#n/a"),
 )
 YES, NO = ("true", "yes"), ("false", "no")
+SHORT = len("#BLOCKED!")  # no boolean, missing value or error is longer
 BLOCK = 1_000_000  # cells that are typed at once: enough to be quick, and small in memory
 # A column with this share of numbers, and more distinct values than a scale such as 1, 2, 3+ has,
 # is numbers with a typing mistake.
@@ -36,7 +37,10 @@ def typed(table: Table, names: list[str]) -> pd.DataFrame:
     """These columns, each as the first type that all of its cells fit."""
     dtypes, n = table.cells.dtypes.to_dict(), len(table.cells)
     spelled = [name for name in names if dtypes[name] == np.dtype(object)]
-    columns = {name: _kept(table.cells[name]) for name in set(names) - set(spelled)}
+    numeric = [name for name in names if dtypes[name].kind in "iuf"]
+    values = table.cells[numeric].to_numpy(dtype=float, na_value=np.nan)
+    columns = dict(zip(numeric, values.T, strict=True))
+    columns |= {name: _kept(table.cells[name]) for name in set(names) - {*spelled, *numeric}}
     order, width = notations(table), max(1, BLOCK // n)
     notices: Notices = {}
     for start in range(0, len(spelled), width):
@@ -58,7 +62,7 @@ def as_arrays(lists: Any) -> pd.Series:
 
 
 def _kept(column: pd.Series) -> Any:
-    """A column whose type Parquet stores."""
+    """A column of Parquet's that is neither numbers nor text."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         if column.cat.ordered:
             return column.cat.rename_categories(str).array
@@ -69,9 +73,7 @@ def _kept(column: pd.Series) -> Any:
         return column.astype("boolean").array
     if column.dtype.kind == "M":
         return pd.to_datetime(column, utc=True).dt.tz_localize(None).dt.as_unit("us").array
-    if column.dtype.kind == "m":
-        return column.astype("timedelta64[us]").array
-    return column.to_numpy(dtype=float, na_value=np.nan)
+    return column.astype("timedelta64[us]").array
 
 
 def _infinite(column: Any) -> Bools:
@@ -94,8 +96,8 @@ class _Block:
         self.stored = table.stored(cells)
         codes, words = pd.array(cells.ravel(), dtype=TEXT).factorize()
         self.codes, self.words = codes.reshape(cells.shape), pd.Series(words)
-        self.lower = self.words.str.lower()
-        self.failed = matching(self.words, ERROR)[self.codes]
+        self.short = self.words[self.words.str.len() <= SHORT].str.lower()
+        self.failed = self._at(matching(self.words[self.short.index], ERROR))
         self.missing = self._among(MISSING) | self.failed
 
     def typed(self, order: list[Notation]) -> Iterator[tuple[str, Any]]:
@@ -105,7 +107,7 @@ class _Block:
             self.notices.setdefault("error", []).append((row, reason))
         yes = self._among(YES)
         boolean = (yes | self._among(NO) | self.missing).all(axis=1) & ~self.missing.all(axis=1)
-        for j in np.flatnonzero(boolean):
+        for j in np.flatnonzero(boolean).tolist():
             yield self.names[j], pd.arrays.BooleanArray(yes[j], self.missing[j])
         left = np.flatnonzero(~boolean)
         for notation in order:
@@ -140,7 +142,13 @@ class _Block:
         return with_unit & ~matching(self.words, r"\d+(st|nd|rd|th)")
 
     def _among(self, words: Iterable[str]) -> Bools:
-        return self.lower.isin(words).to_numpy(dtype=bool)[self.codes]
+        return self._at(self.short.isin(words).to_numpy(dtype=bool))
+
+    def _at(self, chosen: Bools) -> Bools:
+        """The cells that hold the chosen ones of the short words."""
+        words = np.zeros(len(self.words), dtype=bool)
+        words[self.short.index[chosen]] = True
+        return words[self.codes]
 
     def _first(self, j: int, where: Bools) -> tuple[object, str]:
         """The row and the word of the first such cell in a column."""

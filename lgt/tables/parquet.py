@@ -12,10 +12,11 @@ from lgt.tables.table import Number, Table, unreadable
 
 def read_parquet(path: Path) -> Table:
     """A named index is a column, and so is each field of a struct."""
-    from pyarrow.parquet import read_table
+    from pyarrow.parquet import ParquetFile
 
     try:
-        found = read_table(path)
+        with ParquetFile(path) as file:
+            found = file.read()
         while any(map(pa.types.is_struct, found.schema.types)):
             found = found.flatten()
         frame = found.to_pandas(types_mapper=_list_dtype)
@@ -23,10 +24,10 @@ def read_parquet(path: Path) -> Table:
         raise unreadable(path, error) from None
     frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
     frame = frame.rename(columns=str).set_axis(range(1, len(frame) + 1))
-    columns = [
-        column if _has_a_type(column.dtype) else _as_text(column) for _, column in frame.items()
-    ]
-    return Table(path, pd.concat(columns, axis=1) if columns else frame)
+    for place, dtype in enumerate(frame.dtypes):
+        if not _has_a_type(dtype):
+            frame.isetitem(place, _as_text(frame.iloc[:, place]))
+    return Table(path, frame)
 
 
 def _list_dtype(kind: pa.DataType) -> pd.ArrowDtype | None:
@@ -49,4 +50,4 @@ def _as_text(column: pd.Series) -> pd.Series:
         return value.hex() if isinstance(value, bytes) else str(value).strip()
 
     cells = ["" if gap else text(value) for value, gap in zip(column, column.isna(), strict=True)]
-    return pd.Series(cells, column.index, dtype=object, name=column.name)
+    return pd.Series(cells, column.index, dtype=object)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from lgt.arrays import Bools, Floats
 from lgt.tables.columns import MISSING
@@ -102,7 +103,7 @@ def _sums(values: Floats) -> Floats:
     return np.where(np.abs(sums) > np.nanmax(np.abs(values), axis=0, initial=0), sums, np.nan)
 
 
-def _equal(values: Floats, others: Floats) -> Bools:
+def _equal(values: Floats, others: ArrayLike) -> Bools:
     return np.isclose(values, others, atol=0)
 
 

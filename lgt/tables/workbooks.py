@@ -66,7 +66,7 @@ def _by_calamine(path: Path, sheet: str | None) -> dict[str, pd.DataFrame]:
 
     def cells(name: str) -> Iterator[Cell]:
         source = book.get_sheet_by_name(name, load_merged_cells=False)
-        rows = source.to_python(skip_empty_area=False, preserve_errors=True)
+        rows: list[Any] = source.to_python(skip_empty_area=False, preserve_errors=True)
         for row, values in enumerate(rows, 1):
             for place, value in enumerate(values):
                 yield row, place, _text(getattr(value, "value", value))  # an error has its text
