@@ -43,10 +43,7 @@ def runs(
         X, y = source(seed)
         oracle, start = lgt.Oracle.simulated(y, kind), time.process_time()
         try:
-            # The method's stream of random numbers must not be the data's.
-            result = lgt.recover(
-                X, oracle, method(X) if callable(method) else method, seed=~seed % 2**32
-            )
+            result = lgt.recover(X, oracle, method(X) if callable(method) else method, seed=seed)
         except lgt.NoMatch:
             rows.append((np.nan, 1, time.process_time() - start, False))
             continue

@@ -1,7 +1,7 @@
 """Learning-based group testing and histogram query: every label, from few pooled queries."""
 
 from lgt.adaptive import AdpLGT
-from lgt.errors import Contradiction, InputError, NoMatch
+from lgt.errors import Contradiction, InputError, ModelWarning, NoMatch
 from lgt.guided.method import Guided
 from lgt.hypotheses import Halfspace, Interval, Rectangle, Sparse, Threshold
 from lgt.nonadaptive import COMP, DD, NAdpLGT, NAdpLHQ
@@ -33,6 +33,7 @@ __all__ = [
     "Individual",
     "InputError",
     "Interval",
+    "ModelWarning",
     "NAdpLGT",
     "NAdpLHQ",
     "NoMatch",

@@ -1,21 +1,27 @@
 """Algorithm 1 of "Learning-based Group Testing and Histogram Query"."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from lgt.arrays import cuts_of
+from lgt.arrays import Ints, cuts_of
 from lgt.errors import InputError, require_whole
+from lgt.features import WIDE
 from lgt.hypotheses import HypothesisClass
-from lgt.learners import Learner, check_learner, erm, forest
+from lgt.learners import Learner, bind, default_model
+from lgt.learning.model import Model, quietly
+from lgt.learning.scaling import COMPONENTS
 from lgt.method import Method, Recovery, Side, Task
 from lgt.queries import Kind, Meter, Plan, together
 from lgt.schedules import geometric_sizes, optimal_schedule
 from lgt.search.base import Search
 from lgt.search.counting import Halving
 from lgt.search.splitting import Splitting
+
+CHUNK = 2**16  # items predicted at once, to bound memory
 
 
 @dataclass(frozen=True)
@@ -54,11 +60,12 @@ class AdpLGT(Method):
         return tuple(kind for kind in served if kind != "parity")
 
     def plan(self, task: Task) -> Plan[Recovery]:
-        learner = forest() if self.learner is None else self.learner
         search = self.search or (Halving() if task.kind == "histogram" else Splitting())
-        if self.learner is not None:
-            check_learner(learner, task)
-        K = cuts_of(self._sizes(task))
+        if not task.n:
+            return Recovery(np.zeros(0, dtype=int))
+        learner = default_model(task) if self.learner is None else bind(self.learner, task)
+        name = learner.name if isinstance(learner, Model) else type(learner).__name__
+        K = cuts_of(self._sizes(task, learner))
         order = task.rng.permutation(task.n)
         y = np.empty(task.n, dtype=np.int16)
         record: list[Side] = []
@@ -66,8 +73,11 @@ class AdpLGT(Method):
         for i in np.flatnonzero(np.diff(K)).tolist():
             # Lines 2 and 3. The first segment has nothing to learn from, and guesses 0.
             known, S = order[: K[i]], order[K[i] : K[i + 1]]
-            h = erm(learner, task.X.take(known, axis=0), y[known], task.rng) if K[i] else None
-            guess = h(task.X.take(S, axis=0)) if h else np.zeros(len(S), dtype=int)
+            h = None
+            guess: Ints = np.full(len(S), np.bincount(y[known], minlength=1).argmax())
+            if K[i]:
+                with task.surviving(name):
+                    h, guess = _learn(learner, task, known, y[known], S)
 
             # Line 4: search every predicted side, all in the same rounds.
             sides = {c: (side, Meter()) for c in range(task.K) if len(side := S[guess == c])}
@@ -84,16 +94,37 @@ class AdpLGT(Method):
                 record.append(Side(i + 1, int(K[i]), c, side, errors, meter.queries, h))
         return Recovery(y, sides=tuple(record))
 
-    def _sizes(self, task: Task) -> Sequence[int]:
+    def _sizes(self, task: Task, learner: HypothesisClass | Model) -> Sequence[int]:
         if self.sizes is not None:
             if sum(self.sizes) != task.n:
                 raise InputError(f"sizes add up to {sum(self.sizes):,}, but X has {task.n:,} rows")
             return self.sizes
         ell = self.ell or round(math.log(task.n + 2))
-        dim = task.X.shape[1]
-        if isinstance(self.learner, HypothesisClass):
-            return optimal_schedule(task.n, self.learner.vc_dimension(dim), ell).sizes
-        return geometric_sizes(task.n, ell, dim + 1)
+        if isinstance(learner, HypothesisClass):
+            return optimal_schedule(task.n, learner.vc_dimension(task.X.shape[1]), ell).sizes
+        # Of wide features, a classifier learns much from far fewer labels than there are columns.
+        dim = math.prod(getattr(learner.data, "shape", ())[1:])
+        return geometric_sizes(task.n, ell, (dim if dim <= WIDE else COMPONENTS) + 1)
+
+
+def _learn(
+    learner: HypothesisClass | Model, task: Task, known: Ints, y: Ints, S: Ints
+) -> tuple[Callable[[Any], Ints], Ints]:
+    """The hypothesis for the `known` items' labels, and its guesses for the items `S`."""
+    if isinstance(learner, HypothesisClass):
+        h = learner.erm(task.X.take(known, axis=0), y)
+        return h, h(task.X.take(S, axis=0))
+    if (fitted := learner.fit(known, y, task.rng)) is None:
+        return lambda X: np.full(np.shape(X)[0], y[0]), np.full(len(S), y[0])
+
+    def hypothesis(X: Any) -> Ints:
+        with quietly():
+            for step in learner.steps:
+                X = step(X)
+        return learner.predict(fitted, X)
+
+    chunks = np.array_split(S, len(S) // CHUNK + 1)
+    return hypothesis, np.concatenate([learner.predict(fitted, learner.rows(c)) for c in chunks])
 
 
 def _rate(record: list[Side], guess: int, known: int) -> float | None:

@@ -1,4 +1,4 @@
-"""The errors that `lgt` raises on purpose. Each message is one line, fit to show a user."""
+"""What `lgt` raises or warns of on purpose. Each message is one line, fit to show a user."""
 
 from numbers import Integral
 
@@ -13,6 +13,15 @@ class Contradiction(InputError):
 
 class NoMatch(Exception):
     """A non-adaptive decoder found no labelling in its class that matches the answers."""
+
+
+class ModelWarning(UserWarning):
+    """A model failed, or has nothing to learn from. That costs queries, and never a label."""
+
+
+def cause(error: Exception) -> str:
+    """Another library's error, on one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())
 
 
 def require_whole(name: str, value: object, least: int = 1) -> None:

@@ -1,92 +1,151 @@
-"""Features as they come, turned into a matrix of finite numbers."""
+"""Features as they come, turned into finite numbers."""
 
-from typing import TYPE_CHECKING, Any
+import math
+import warnings
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from lgt.arrays import Floats
-from lgt.errors import InputError
+from lgt.errors import InputError, ModelWarning
+from lgt.learning.scaling import leading, middle_and_span, representable, standard, unit_rows
+from lgt.learning.text import tf_idf
+from lgt.threads import one_thread
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-MAX_CATEGORIES = 32  # per column; the rarer ones share an indicator
-MAX_WORDS = 64  # per column of free text
-MIN_COUNT = 3  # a value or word that is rarer than this teaches nothing
+WIDE = 256  # columns, past which trees and distances need the features reduced
+MAX_NUMBERS = 250_000_000  # that a table may become: 2 GB, and as much again while it is built
+NEIGHBOURS = 7
 
 
 def encode(features: Any) -> Floats:
     """An n × dim array of floats. Complete numeric columns pass through unchanged."""
-    if len(features.shape) > 2:
-        raise InputError(f"X must have a row per item, not the shape {features.shape}")
-    if hasattr(features, "toarray"):
-        features = features.toarray()
-    if isinstance(features, np.ndarray) and features.dtype.kind in "biuf":
-        X = np.asarray(features[:, None] if features.ndim == 1 else features, dtype=float)
-        if X.shape[1] and np.isfinite(X).all():
-            return X
-
-    import pandas as pd
-
-    table = pd.DataFrame(features).infer_objects()
-    blocks = [block for name, column in table.items() for block in _encode_column(name, column)]
-    return np.column_stack(blocks or [np.zeros(len(table))]).astype(float, order="C", copy=False)
+    return Encoding(features).X
 
 
-def _encode_column(name: Any, column: "pd.Series") -> list[Floats]:
-    import pandas as pd
+class Encoding:
+    """Numeric `columns`, and the text or sparse matrix that is too wide to be among them.
 
-    kind = pd.api.types.infer_dtype(column)
-    if kind in ("date", "datetime", "datetime64"):
-        column = pd.to_datetime(column, utc=True).dt.as_unit("us")
-        return _numbers(name, (column - column.min()).dt.total_seconds())
-    if kind in ("timedelta", "timedelta64"):
-        return _numbers(name, pd.to_timedelta(column).dt.total_seconds())
-    if kind in ("boolean", "integer", "floating", "mixed-integer-float", "integer-na", "decimal"):
-        return _numbers(name, column)
-    if kind == "bytes":
-        return _text(column.map(repr))
-    if kind == "categorical" and column.cat.ordered:
-        return [column.cat.codes.to_numpy(dtype=float), *_text(column)]
-    return _text(column)
+    Bad features are refused at once. Whatever is slow waits until a model asks for it.
+    """
+
+    def __init__(self, features: Any) -> None:
+        if len(features.shape) > 2:
+            raise InputError(f"X must have a row per item, not the shape {features.shape}")
+        self._documents: list[Any] = []
+        self._matrix: Any = None
+        self._varies = False  # although it gives no column
+        sparse_table = hasattr(features, "sparse") and math.prod(features.shape[1:]) > WIDE
+        if sparse_table and all(dtype.fill_value == 0 for dtype in features.dtypes):
+            features = features.sparse.to_coo()
+        if hasattr(features, "toarray"):
+            features = self._dense_part(features)
+        self.columns = representable(self._numbers(features))
+
+    @cached_property
+    def sparse(self) -> Any:
+        """The text or the wide sparse matrix, in rows of about unit length. None without either."""
+        parts = [tf_idf(documents) for documents in self._documents]
+        parts += [] if self._matrix is None else [unit_rows(self._matrix)]
+        if not (parts := [part for part in parts if part.nnz]):
+            return None
+        from scipy.sparse import csr_array, hstack
+
+        joined = csr_array(hstack(parts, format="csr")) / len(parts) ** 0.5
+        # scikit-learn's trees and linear solvers take no other type of index.
+        joined.indices, joined.indptr = joined.indices.astype("i4"), joined.indptr.astype("i4")
+        return joined
+
+    @cached_property
+    def X(self) -> Floats:
+        """The columns, and then the leading directions of the sparse part."""
+        if self.sparse is not None:
+            return np.hstack([self.columns, leading(self.sparse)])
+        if self._varies:
+            message = "X holds only IDs or values that never repeat, so nothing is learnt from it"
+            warnings.warn(message, ModelWarning, stacklevel=2)
+        return self.columns if self.columns.shape[1] else np.zeros((len(self.columns), 1))
+
+    @cached_property
+    def wide(self) -> list[Any]:
+        """The parts that `narrow` reduces, whole, in rows of about unit length."""
+        parts = [unit_rows(self.columns)] if self.columns.shape[1] > WIDE else []
+        return parts if self.sparse is None else [*parts, self.sparse]
+
+    @cached_property
+    def narrow(self) -> Floats:
+        """`X`, with its columns reduced as well if they are too many."""
+        if (dim := self.columns.shape[1]) <= WIDE:
+            return self.X
+        return np.hstack([leading(self.wide[0]), self.X[:, dim:]])
+
+    @cached_property
+    def scaled(self) -> Floats:
+        """`narrow`, for models that measure distance."""
+        middle, span = middle_and_span(self.narrow)
+        if self.wide:  # directions share one scale, as the later ones are mostly noise
+            first = dim if (dim := self.columns.shape[1]) <= WIDE else 0
+            span[first:] = span[first:].max()
+        return standard(self.narrow, middle, span, reach=2)
+
+    @cached_property
+    def neighbours(self) -> Any:
+        """A sparse matrix of the distances from each item to its nearest ones."""
+        from sklearn.neighbors import NearestNeighbors
+
+        finder = NearestNeighbors(n_neighbors=NEIGHBOURS, algorithm="brute")
+        with one_thread():
+            return finder.fit(self.scaled).kneighbors_graph(mode="distance")
+
+    def _dense_part(self, matrix: Any) -> Floats:
+        """A narrow matrix is a table. Of a wide one, only the columns that are mostly filled."""
+        n = matrix.shape[0]
+        if matrix.ndim == 1 or matrix.shape[1] <= WIDE:
+            _require_room(n, matrix.shape[1] if matrix.ndim == 2 else 1)
+            return matrix.toarray()
+        matrix = matrix.tocsr().astype(float)
+        matrix.sum_duplicates()
+        if (infinite := np.flatnonzero(np.isinf(matrix.data))).size:
+            from lgt.learning.columns import infinity
+
+            row = matrix.indptr.searchsorted(infinite[0], side="right") - 1
+            raise infinity(int(matrix.indices[infinite[0]]), row)
+        filled = np.flatnonzero(np.bincount(matrix.indices) > n / 2)
+        dense = matrix[:, filled].toarray()
+        matrix.data[np.isnan(matrix.data)] = 0  # which is the median of a sparse column
+        matrix.eliminate_zeros()
+        # Hashed features leave most columns empty, and each would cost the models a weight.
+        self._matrix = matrix[:, np.unique(matrix.indices)] if matrix.nnz else None
+        return dense
+
+    def _numbers(self, features: Any) -> Floats:
+        if isinstance(features, np.ndarray) and features.dtype.kind in "biuf":
+            if np.ma.is_masked(features):
+                features = np.ma.filled(features.astype(float), np.nan)
+            X = np.asarray(features[:, None] if features.ndim == 1 else features, dtype=float)
+            if np.isfinite(X).all():
+                return X
+
+        import pandas as pd
+
+        from lgt.learning.columns import blocks
+
+        table = features.to_pandas() if hasattr(features, "to_pandas") else features
+        table = pd.DataFrame(table).infer_objects()
+        n, dim, numbers = len(table), 0, [np.empty((len(table), 0))]
+        for block in blocks(table) if n else ():
+            if isinstance(block, list):
+                self._documents.append(block)
+            else:
+                numbers.append(block)
+                _require_room(n, dim := dim + block.size // n)
+        self._varies = not dim and len(table.astype(str).drop_duplicates()) > 1
+        return np.ascontiguousarray(np.column_stack(numbers))
 
 
-def _numbers(name: Any, column: "pd.Series") -> list[Floats]:
-    values = column.to_numpy(dtype=float, na_value=np.nan)
-    if (infinite := np.flatnonzero(np.isinf(values))).size:
+def _require_room(n: int, dim: int) -> None:
+    if n * dim > MAX_NUMBERS:
         raise InputError(
-            f"column {name!r} is infinite at row position {infinite[0]}; "
-            "give a finite number, or leave it missing"
+            f"X would become {n:,} rows of {dim:,} numbers or more, and the limit is "
+            f"{MAX_NUMBERS:,} numbers; leave out some columns, or split the rows"
         )
-    if not np.isnan(values).any():
-        return [values]
-
-    from sklearn.impute import SimpleImputer
-
-    imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
-    return [imputer.fit_transform(values[:, None])]
-
-
-def _text(column: "pd.Series") -> list[Floats]:
-    from sklearn.feature_extraction.text import CountVectorizer
-    from sklearn.preprocessing import OneHotEncoder
-
-    text = column.astype("string").fillna("")
-    codes, values = text.factorize(sort=True)
-    repeated = (np.bincount(codes) >= MIN_COUNT).sum()
-    blocks = []
-    if len(values) > MAX_CATEGORIES and repeated > 1:
-        # Trees can still tell the rarer values apart by their rank.
-        blocks.append(codes.astype(float))
-    if len(values) > MAX_CATEGORIES and text.str.contains(r"\w\w\s+\w\w").mean() > 0.5:
-        words = CountVectorizer(binary=True, max_features=MAX_WORDS)
-        blocks.append(words.fit_transform(text).toarray())
-    if repeated and len(values) > 1:  # an ID never repeats, so it gets no column at all
-        one_hot = OneHotEncoder(
-            drop="if_binary",
-            min_frequency=MIN_COUNT,
-            max_categories=MAX_CATEGORIES,
-            sparse_output=False,
-        )
-        blocks.append(one_hot.fit_transform(codes[:, None]))
-    return blocks

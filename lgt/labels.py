@@ -78,6 +78,23 @@ def refuse_missing(y: NDArray[Any]) -> None:
             raise InputError(f"the label at row position {missing[0]} is missing")
 
 
+def index_of(values: Any) -> Any:
+    """The index of a Series or a DataFrame, or else None."""
+    return values.index if hasattr(values, "iloc") else None
+
+
+def require_same_index(name: str, index: Any, X: Any) -> None:
+    """Refuse values whose index says that they belong to other rows than their positions do.
+
+    To align them would be a guess: a shuffled X beside a fresh 0, 1, 2, … is common too.
+    """
+    if index is not None and index_of(X) is not None and not X.index.equals(index):
+        raise InputError(
+            f"{name} and X have different indexes; use {name}.reindex(X.index) to match rows by "
+            f"index, or {name}.to_numpy() to match them by position"
+        )
+
+
 def codes_of(y: NDArray[Any], classes: NDArray[Any]) -> Ints:
     """Each label's position in `classes`."""
     if y.dtype == object or classes.dtype == object:

@@ -1,18 +1,24 @@
 """What a method is given, and what it gives back."""
 
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lgt.arrays import Floats, Ints
-from lgt.errors import InputError
+from lgt.errors import InputError, ModelWarning, cause
+from lgt.features import Encoding
 from lgt.queries import Kind, Plan
 
 Status = Literal["certified", "unique", "ambiguous", "unproved"]
+
+MAX_CELLS = 50_000_000  # items × classes: a run keeps about ten numbers for each, so 4 GB
 
 
 @dataclass
@@ -27,26 +33,57 @@ class Task:
     K: int
     rng: np.random.Generator
     proved: Callable[[int], None] = lambda count: None
+    classes: NDArray[Any] | None = None  # the labels that the codes stand for
 
     def __post_init__(self) -> None:
-        given = self.features
-        if not hasattr(given, "shape"):
-            self.features = np.asarray(given, dtype=object)
+        if hasattr(self.features, "tocsr") and self.features.ndim == 2:
+            self.features = self.features.tocsr()  # not every sparse format can give its rows
+        self.given = self.features  # for a user's learner
+        if not hasattr(self.given, "shape"):
+            self.features = np.asarray(self.given, dtype=object)
         if not self.features.shape:
             raise InputError(
-                f"X must be an array or a DataFrame with a row per item, not {given!r}"
+                f"X must be an array or a DataFrame with a row per item, not {self.given!r}"
             )
+        self._failed: set[str] = set()
+        if self.kind == "histogram":
+            self.require_room()
 
     @cached_property
     def n(self) -> int:
         return int(self.features.shape[0])
 
     @cached_property
+    def encoding(self) -> Encoding:
+        return Encoding(self.features)
+
+    @property
     def X(self) -> Floats:
         """The features as an n × dim array of finite numbers."""
-        from lgt.features import encode
+        return self.encoding.X
 
-        return encode(self.features)
+    def require_room(self) -> None:
+        """Refuse a task that is too large for a count or a chance of each class for each item."""
+        if self.n * self.K > MAX_CELLS:
+            raise InputError(
+                f"{self.n:,} items with {self.K} classes would not fit in memory; the limit is "
+                f"{MAX_CELLS:,} items × classes, so take {MAX_CELLS // self.K:,} items at a time"
+            )
+
+    @contextmanager
+    def surviving(self, model: str) -> Iterator[None]:
+        """Go on if this model fails, since answers are paid for by now. Warn the first time."""
+        try:
+            yield
+        except Exception as error:
+            if model not in self._failed:
+                self._failed.add(model)
+                warnings.warn(
+                    f"{model} failed ({cause(error)}). The run goes on and tries it again with "
+                    "more labels; this can cost queries, but no label will be wrong",
+                    ModelWarning,
+                    stacklevel=3,
+                )
 
 
 @dataclass(frozen=True)
@@ -59,7 +96,7 @@ class Side:
     items: Ints
     errors: int
     queries: int
-    hypothesis: Callable[[Floats], Ints] | None  # none in the first stage
+    hypothesis: Callable[[Any], Ints] | None  # of rows as the learner takes them; none at first
 
 
 @dataclass(frozen=True)

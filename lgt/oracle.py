@@ -8,23 +8,43 @@ from numpy.typing import NDArray
 
 from lgt.arrays import Ints
 from lgt.errors import InputError
-from lgt.labels import as_list, as_vector, check_classes, classes_of, codes_of, refuse_missing
+from lgt.labels import (
+    as_list,
+    as_vector,
+    check_classes,
+    classes_of,
+    codes_of,
+    index_of,
+    refuse_missing,
+)
 from lgt.queries import Kind, Pools
 
 
 class Oracle:
     """Answers pooled queries with your own function, which is called once per query.
 
-    | kind        | call                  | returns                                     |
-    | `or`        | `answer(rows)`        | whether any row has `classes[1]`            |
-    | `verify`    | `answer(rows, label)` | whether every row has `label`               |
-    | `histogram` | `answer(rows)`        | one count per class, in the order `classes` |
-    | `parity`    | `answer(rows)`        | the number of rows with `classes[1]`, mod 2 |
+    answer: the function. Its `rows` is an integer array of row positions in X, whatever the
+        index of a DataFrame. Its answers are taken to be free of error.
+    kind: the question that it answers.
 
-    `rows` is an integer array of row positions. Answers are taken to be free of error.
+        | kind        | call                  | returns                                      |
+        | `or`        | `answer(rows)`        | whether any row has `classes[1]`             |
+        | `verify`    | `answer(rows, label)` | whether every row has `label`                |
+        | `histogram` | `answer(rows)`        | a count per class: in order, or as a mapping |
+        | `parity`    | `answer(rows)`        | the number of rows with `classes[1]`, mod 2  |
+
+    classes: every label that occurs, up to 256, since the last one possible is proved by
+        elimination. `or` and `parity` take two: negative, then positive.
+
+    >>> import lgt, numpy as np
+    >>> hidden = np.array(["well", "well", "ill", "well"])
+    >>> oracle = lgt.Oracle(lambda rows: "ill" in hidden[rows], "or", classes=["well", "ill"])
+    >>> lgt.recover([36.6, 36.9, 39.2, 36.4], oracle).labels.tolist()
+    ['well', 'well', 'ill', 'well']
     """
 
     n: int | None = None  # how many labels it holds, if that is known
+    index: Any = None  # theirs, if they came as a Series
 
     def __init__(
         self, answer: Callable[..., Any], kind: Kind = "verify", classes: Iterable[Any] = (0, 1)
@@ -39,7 +59,11 @@ class Oracle:
     def simulated(
         y: Iterable[Any], kind: Kind = "verify", classes: Iterable[Any] | None = None
     ) -> "Oracle":
-        """An oracle for labels you already have. `classes` defaults to those in `y`, sorted."""
+        """An oracle for labels you already have.
+
+        y: a label for each row of X, in order. A Series must have the index of X.
+        kind, classes: as for `Oracle`. `classes` defaults to those in `y`, sorted.
+        """
         return _Simulated(y, kind, classes)
 
     def answer(self, pools: Pools) -> NDArray[Any]:
@@ -101,6 +125,7 @@ class _Simulated(Oracle):
     """Answers whole groups from block sums, and never expands a design's rows."""
 
     def __init__(self, y: Iterable[Any], kind: Kind, classes: Iterable[Any] | None) -> None:
+        self.index = index_of(y)
         y = as_vector(y)
         refuse_missing(y)
         self.kind = kind

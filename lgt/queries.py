@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lgt.arrays import Ints, cuts_of, spans
+from lgt.threads import one_thread
 
 Kind = Literal["or", "verify", "histogram", "parity"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -102,11 +103,12 @@ class Meter:
 
 
 def drive(plan: Plan[T], answer: Callable[[Pools], NDArray[Any]]) -> T:
-    """Run a plan to its end."""
+    """Run a plan to its end. `answer` has all the threads that its caller had."""
     answers: Any = None
     while True:
         try:
-            groups = plan.send(answers)
+            with one_thread():
+                groups = plan.send(answers)
         except StopIteration as stop:
             return stop.value
         answers = [answer(pools) for pools in groups]

@@ -1,10 +1,9 @@
-import os
-
 import pytest
 
-# The fits are small, so threads only get in each other's way, the more so under `pytest -n`.
-for library in ("OMP", "OPENBLAS", "MKL"):
-    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+def pytest_configure(config):
+    # A run survives a broken model, so only this makes a test notice one.
+    config.addinivalue_line("filterwarnings", "error::lgt.ModelWarning")
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import doctest
+import inspect
 import re
 import shlex
 import subprocess
@@ -8,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import lgt
 from lgt.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -45,3 +48,12 @@ def test_importing_lgt_loads_no_heavy_library():
     code = "import sys, lgt.cli; print(*{'scipy', 'pandas', 'sklearn'} & set(sys.modules))"
     found = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, check=True)
     assert found.stdout.split() == []
+
+
+@pytest.mark.parametrize("public", [lgt.recover, lgt.Result, lgt.Oracle, lgt.Session])
+def test_help_explains_every_argument_and_its_example_runs(public):
+    explained = re.findall(r"^([\w, ]+):", inspect.getdoc(public), re.MULTILINE)
+    assert set(inspect.signature(public).parameters) <= set(", ".join(explained).split(", "))
+    example = doctest.DocTestParser().get_doctest(public.__doc__, {}, public.__name__, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed

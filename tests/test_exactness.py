@@ -13,6 +13,11 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid, RadiusNeigh
 
 import lgt
 
+# Some of these classifiers cannot learn from a few labels.
+pytestmark = pytest.mark.filterwarnings(
+    r"ignore:(\w*Neighbors|NearestCentroid|LinearDiscriminant|CategoricalNB):lgt.ModelWarning"
+)
+
 CLASSES = [lgt.Threshold(), lgt.Interval(), lgt.Rectangle(), lgt.Halfspace(), lgt.Sparse(2)]
 SEARCHES = [
     lgt.Individual(),
@@ -81,7 +86,7 @@ def test_awkward_data(method, kind):
     rng = np.random.default_rng(1)
     n = 40
     x = rng.normal(size=n)
-    random = rng.random(n) < 0.3
+    random, shuffled = rng.random(n) < 0.3, rng.permutation(n)
     for X, y in [
         (x[:0], random[:0]),
         (x[:1], [True]),
@@ -91,7 +96,7 @@ def test_awkward_data(method, kind):
         (x, np.arange(n) == 17),
         (x.round(), random),
         (np.full(n, 0.1), random),
-        (pd.DataFrame({"x": x}, index=rng.permutation(n)), pd.Series(x > 0, rng.permutation(n))),
+        (pd.DataFrame({"x": x}, index=shuffled), pd.Series(x > 0, shuffled)),
     ]:
         check(X, y, method, kind)
 

@@ -161,9 +161,9 @@ def test_mistakes_are_named(options, message):
 @pytest.mark.parametrize("rounds", [3, 4])
 def test_exceptions_too_rare_for_the_pilot_do_not_fail_every_pool(rounds):
     X, y = halfspace(30_000, flips=0.001, dim=1)
-    for shift in range(0, 30_000, 5000):
-        method = lgt.Guided(lgt.Halfspace(), max_rounds=rounds)
-        assert queries(np.roll(X, shift, axis=0), np.roll(y, shift), method) < 6000
+    method = lgt.Guided(lgt.Halfspace(), max_rounds=rounds)
+    shifts = range(0, 30_000, 5000)
+    assert np.mean([queries(np.roll(X, s, axis=0), np.roll(y, s), method) for s in shifts]) < 5000
 
 
 @pytest.mark.parametrize("rounds", [1, 2, 3, 4, 5])
@@ -178,8 +178,9 @@ def test_the_opening_counts_towards_the_round_cap(rounds, flips):
 
 def test_a_pilot_that_the_learner_has_by_heart_does_not_make_it_overconfident():
     rng = np.random.default_rng(0)
+    method, costs = lgt.Guided(ExtraTreesClassifier(30), max_rounds=3), []
     for _ in range(4):
         X = rng.normal(size=(10_000, 6))
-        y = X[:, 0] - 3.5 > rng.logistic(size=10_000)
-        # Dorfman's two rounds, told the rate of 4.5%, take 0.41 tests an item.
-        assert queries(X, y, lgt.Guided(ExtraTreesClassifier(30), max_rounds=3), "or") < 5000
+        costs.append(queries(X, X[:, 0] - 3.5 > rng.logistic(size=10_000), method, "or"))
+    # Dorfman's two rounds, told the rate of 4.5%, take 0.41 tests an item.
+    assert np.mean(costs) < 4700

@@ -143,3 +143,12 @@ def test_one_feature_classes_refuse_more(hypotheses):
         hypotheses.erm(np.zeros((2, 3)), np.zeros(2))
     with pytest.raises(InputError, match="one feature, but X has 3"):
         hypotheses.vc_dimension(3)
+
+
+def test_equal_rows_with_opposite_labels_leave_a_good_plane():
+    rng = np.random.default_rng(1083)  # which stretches the frame until rows round to zero
+    n, dim = rng.integers(5, 120), rng.integers(1, 6)
+    X = rng.integers(2, size=(n, dim)).astype(float)
+    clean = X @ rng.normal(size=dim) > 0
+    y = (clean ^ (rng.random(n) < 0.05)).astype(int)
+    assert (Halfspace().erm(X, y)(X) != y).sum() <= (clean != y).sum()

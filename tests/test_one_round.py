@@ -55,7 +55,8 @@ def test_labels_match_every_answer_even_when_the_queries_are_too_few():
         asked.append(rows)
         return np.bincount(y[rows], minlength=2)
 
-    result = lgt.recover(X, lgt.Oracle(answer, "histogram"), OneRound(3))
+    # With most seeds, even three counts find the truth.
+    result = lgt.recover(X, lgt.Oracle(answer, "histogram"), OneRound(3), seed=8)
     assert (result.labels != y).any()
     assert len(asked) == 3
     assert all(result.labels[rows].sum() == y[rows].sum() for rows in asked)

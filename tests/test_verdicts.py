@@ -29,6 +29,7 @@ class Rates:
     """Learns each class's rate within each stratum."""
 
     informed = False
+    prior = None
 
     def __init__(self, strata, K=2):
         self.strata, self.K, self.shown = strata, K, []

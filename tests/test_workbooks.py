@@ -44,6 +44,7 @@ def test_a_hidden_sheet_is_read_only_by_name(lgt):
     assert read_labelled(BOOK, "y", sheet="old").features.id.tolist() == ["a"]
 
 
+@pytest.mark.filterwarnings("ignore:X holds only IDs")
 def test_of_two_sheets_one_must_be_chosen(lgt):
     save({"plate 1": plate("a"), "notes": [["see over"]], "plate 2": plate("b", "c")})
     both = "on the sheets 'plate 1', 'plate 2'; choose one with --sheet"

@@ -16,8 +16,12 @@ class Forecast(Protocol):
     """Chances for every item, as a function of the labels it is shown and of nothing else."""
 
     @property
+    def prior(self) -> Floats | None:
+        """The user's own chances."""
+
+    @property
     def informed(self) -> bool:
-        """Whether it holds a prior, and so says something before it is shown any label."""
+        """Whether to plan from the prior, with no pilot to train a learner."""
 
     def __call__(self, labels: Ints, rows: Ints | slice = slice(None)) -> Floats:
         """Calibrated chances, rows × K. The labels that are not UNKNOWN must be a fair sample."""

@@ -8,16 +8,24 @@ from lgt.arrays import Floats, Ints
 from lgt.guided.evidence import UNKNOWN
 from lgt.guided.panel import Panel
 from lgt.guided.stack import Guesses
-from lgt.learners import Learner
+from lgt.hypotheses import HypothesisClass
+from lgt.learning.model import Model
 from lgt.method import Task
+from lgt.seeds import stream
 
 
 class Forecaster:
     """A `Forecast`: a panel of experts, weighed on labels that they had not yet been fitted to."""
 
-    def __init__(self, task: Task, learner: Learner = None, prior: Floats | None = None) -> None:
-        self.task, self.learner, self.prior = task, learner, prior
-        self.informed = prior is not None
+    def __init__(
+        self,
+        task: Task,
+        learner: HypothesisClass | Model | None,
+        prior: Floats | None,
+        informed: bool,
+    ) -> None:
+        self.task, self.learner, self.prior, self.informed = task, learner, prior, informed
+        self._seed = int(task.rng.integers(2**63))
         self._labels: Ints | None = None
 
     def __call__(self, labels: Ints, rows: Ints | slice = slice(None)) -> Floats:
@@ -36,10 +44,17 @@ class Forecaster:
             self._stale[rows] = False
         return self._chances[rows]
 
+    def panel(self, rng: np.random.Generator) -> Panel:
+        """The experts, not yet fitted."""
+        return Panel(self.task, self.learner, self.prior, rng)
+
     def _fitted(self, labels: Ints) -> Panel:
-        rows = self.task.rng.permutation(np.flatnonzero(labels != UNKNOWN))
+        # A fit depends on its labels alone, so that a look at the chances changes no later pool.
+        known = np.flatnonzero(labels != UNKNOWN)
+        rng = stream(self._seed, len(known))
+        rows = rng.permutation(known)
         y, m = labels[rows], len(rows)
-        panel = Panel(self.task, self.learner, self.prior)
+        panel = self.panel(rng)
         if not panel.learns:
             cuts = [0, m]
         elif m < 3000:

@@ -10,11 +10,11 @@ from lgt.errors import InputError, require_whole
 from lgt.guided.counts import Counts, open_with_one_round
 from lgt.guided.evidence import UNKNOWN, Evidence, Forecast
 from lgt.guided.forecast import Forecaster
-from lgt.guided.panel import Panel
 from lgt.guided.passes import Passes
 from lgt.guided.verdicts import Verdicts
-from lgt.hypotheses import Halfspace
-from lgt.learners import Learner, check_learner
+from lgt.hypotheses import Halfspace, Sparse
+from lgt.labels import as_list, index_of, require_same_index
+from lgt.learners import Learner, bind
 from lgt.method import Method, Recovery, Task
 from lgt.queries import Kind, Meter, Plan, Round
 
@@ -26,9 +26,10 @@ class Guided(Method):
     The chances only choose the questions. Answers prove every label, so a bad model costs
     queries, never truth.
 
-    learner: a hypothesis class or a scikit-learn classifier. By default, and without a prior,
-        several models compete by their running log-loss.
+    learner: a hypothesis class or a scikit-learn classifier or pipeline, which gets X as given if
+        it can take it. By default, and without a prior, several models compete.
     prior: each row's chance of `classes[1]`, one such chance for all, or a row of chances per item.
+        A Series or a DataFrame must have the index of X.
     max_pool, max_rounds: hard caps on the items in a pool, and on the rounds.
     """
 
@@ -52,7 +53,7 @@ class Guided(Method):
             return Recovery(np.zeros(task.n, dtype=int))
         forecast = self.forecaster(task)
         if task.kind != "histogram" and self.max_rounds is None:
-            panel = Panel(task, self.learner, self._prior(task))
+            panel = forecast.panel(task.rng)
             return Recovery((yield from Passes(task, panel, self.max_pool).run()))
 
         evidence = self.evidence(task)
@@ -76,11 +77,21 @@ class Guided(Method):
             return Counts(task.n, task.K, task.kind)
         return Verdicts(task.n, task.K, task.kind)
 
-    def forecaster(self, task: Task) -> Forecast:
-        """The source of chances. A learner or prior that does not fit the task is refused."""
-        if self.learner is not None:
-            check_learner(self.learner, task)
-        return Forecaster(task, self.learner, self._prior(task))
+    def forecaster(self, task: Task) -> Forecaster:
+        """The source of chances. Whatever does not fit the task is refused here."""
+        task.require_room()
+        prior = self._prior(task)
+        learner = None if self.learner is None else bind(self.learner, task)
+        if isinstance(learner, Sparse):  # it says nothing of the features: only a rate
+            if prior is not None:
+                raise InputError(f"{learner} and a prior both give the rate of positives; give one")
+            rate = min(learner.k / max(task.n, 1), 0.5)
+            learner, prior = None, np.tile([1 - rate, rate], (task.n, 1))
+        if learner is None and prior is None:
+            _ = task.encoding  # bad features are refused now, and not after the pilot
+        # Yes/no answers train a learner by a pilot, which takes a third round.
+        pilot = learner is not None and task.kind != "histogram" and self.max_rounds not in (1, 2)
+        return Forecaster(task, learner, prior, informed=prior is not None and not pilot)
 
     def next_round(
         self, task: Task, evidence: Evidence, forecast: Forecast, rounds_done: int
@@ -94,8 +105,13 @@ class Guided(Method):
         """The prior as n × K chances."""
         if self.prior is None:
             return None
+        prior = self.prior
+        require_same_index("prior", index_of(prior), task.features)
+        if hasattr(prior, "columns") and task.classes is not None:
+            classes = as_list(task.classes)
+            prior = prior[classes] if set(prior.columns) == set(classes) else prior
         try:
-            prior = np.asarray(self.prior, dtype=float)
+            prior = np.asarray(prior, dtype=float)
         except (TypeError, ValueError) as error:
             raise InputError(f"prior must hold numbers from 0 to 1: {error}") from None
         if task.K == 2 and prior.shape in ((), (task.n,)):

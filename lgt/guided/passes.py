@@ -136,7 +136,7 @@ class Passes:
             patience = max(expert.patience, 1) if weak else expert.patience
             if self.bits + 3 >= (self.fitted_at[e] + 3) * (1 + patience):
                 self.fitted_at[e] = self.bits
-                expert.fit(self.known[: self.done], self.y[: self.done])
+                self.panel.fit_one(e, self.known[: self.done], self.y[: self.done])
 
 
 def _ask(items: Judged, pool: Ints) -> Plan[tuple[Judged, Bools]]:

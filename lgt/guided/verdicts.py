@@ -121,7 +121,8 @@ class Verdicts(Evidence):
 
     def _forecast(self, forecast: Forecast) -> Floats:
         shown = self._shown(forecast)
-        if self.kind == "or" and not forecast.informed and (shown == UNKNOWN).all():
+        blind = not forecast.informed and forecast.prior is None
+        if self.kind == "or" and blind and (shown == UNKNOWN).all():
             return np.tile([1 - PRESUMED_RATE, PRESUMED_RATE], (len(shown), 1))
         return forecast(shown)
 

@@ -6,11 +6,14 @@ import numpy as np
 
 from lgt.arrays import Floats, Ints
 from lgt.hypotheses.line import best_threshold
+from lgt.learning.scaling import standard
+from lgt.threads import one_thread
 
 SAMPLE = 1000  # rows that set the frame, and start the robust fit
 BLOCK = 4096  # rows scored at once, so that X is never copied
 BATCH = 20  # rows per dimension that join the working set at once
 STRETCHES = 6  # each widens a thin margin up to 10,000 times
+FAR = 1e250  # bounds a coordinate and the inverse of a scale, which leaves room to stretch them
 BAND = 12  # log-odds beyond which a row no longer moves the robust fit
 
 
@@ -24,9 +27,10 @@ class Plane:
 
     def score(self, X: Floats) -> Floats:
         score = np.empty(len(X))
-        for i in range(0, len(X), BLOCK):
-            score[i : i + BLOCK] = (X[i : i + BLOCK] - self.centre) @ self.w
-        return score + self.b
+        with np.errstate(over="ignore", invalid="ignore"):  # for outliers at the end of the floats
+            for i in range(0, len(X), BLOCK):
+                score[i : i + BLOCK] = (X[i : i + BLOCK] - self.centre) @ self.w
+        return np.nan_to_num(score + self.b, copy=False)
 
     def __call__(self, X: Floats) -> Ints:
         return (self.score(X) >= 0).view(np.int8)
@@ -52,15 +56,17 @@ class Frame:
             gaps = gaps if gaps.any() else np.abs(X[:, j] - centre[j])
             if len(gaps := np.sort(gaps[gaps > 0])):
                 scale[j] = gaps[len(gaps) * 2 // 3]  # about σ, if the feature is normal
-        frame = cls(centre, scale, np.eye(X.shape[1] + 1))
+        frame = cls(centre, np.maximum(scale, 1 / FAR), np.eye(X.shape[1] + 1))
         # Few rows show false correlations, so they whiten only a little.
         floor = max(1e-14, 8 * 0.5 ** (len(sample) / len(frame.basis)) / len(sample))
         return frame.whitened(frame.rows(sample) / len(sample) ** 0.5, floor)
 
     def rows(self, X: Floats) -> Floats:
-        A = ((X - self.centre) / self.scale) @ self.basis[:-1] + self.basis[-1]
-        A /= np.abs(A) @ np.ones((A.shape[1], 1))  # first, so that no square overflows
-        return A / np.sqrt(np.einsum("ij,ij->i", A, A))[:, None]
+        A = standard(X, self.centre, self.scale, FAR) @ self.basis[:-1] + self.basis[-1]
+        # Stretched about equal rows with opposite labels, a frame can round them to zero.
+        tiny = np.finfo(float).tiny
+        A /= np.abs(A) @ np.ones((A.shape[1], 1)) + tiny  # first, so that no square overflows
+        return A / np.sqrt(np.einsum("ij,ij->i", A, A) + tiny)[:, None]
 
     def whitened(self, A: Floats, floor: float) -> "Frame":
         """The frame stretched along the directions in which the rows `A` are thin."""
@@ -88,7 +94,8 @@ def separate(X: Floats, y: Ints, frame: Frame) -> Plane | None:
         # The widest margin points at the hull's nearest point to the origin (Lawson and Hanson).
         A = frame.rows(X[working]) * sign[working, None]
         system = np.vstack([A.T, np.ones(len(A))])
-        u = nnls(system, np.eye(len(system))[-1], maxiter=30 * len(A) + 100)[0]
+        with one_thread():  # SciPy may only just have loaded its own BLAS
+            u = nnls(system, np.eye(len(system))[-1], maxiter=30 * len(A) + 100)[0]
         plane = frame.plane(u @ A)
         margin = plane.score(X) * sign
         if margin[working].min() <= 0:

@@ -14,6 +14,7 @@ from lgt.queries import Kind, Plan, Pools
 
 MAX_DIM = 200
 MAX_QUERIES = 2000
+FAR = 1e306  # spans from the centre: an outlier must not overflow
 SAMPLE = 20_000  # points that are enough to judge the features' shape
 
 
@@ -45,6 +46,8 @@ class OneRound(Method):
             raise InputError(f"OneRound tells two classes apart, not {task.K}; use lgt.Guided()")
         if not task.n:
             return Recovery(np.zeros(0, dtype=int))
+        if task.encoding.sparse is not None:
+            raise InputError("OneRound takes no text and no wide sparse matrix; use lgt.Guided()")
         if (dim := task.X.shape[1]) > MAX_DIM:
             raise InputError(f"OneRound takes up to {MAX_DIM} features, not {dim:,}")
         survey = Survey(task.X, task.rng)
@@ -109,7 +112,8 @@ def _spread_out(X: Floats, rows: Ints) -> Floats:
         V[1:, piece] = (X.take(rows[piece], axis=0) - centre).T
     for feature in V[1:]:
         offsets = abs(feature[::stride] if feature[::stride].any() else feature)
-        feature /= np.median(offsets[offsets > 0]) if offsets.any() else 1
+        span = np.median(offsets[offsets > 0]) if offsets.any() else 1
+        feature /= max(span, abs(feature).max() / FAR)
     V /= lengths(V)
     # Whitening alone would stretch a rare indicator until its few points all looked alike.
     # Such a direction has a large fourth moment, and whitening by that takes the stretch back.

@@ -10,12 +10,14 @@ from lgt.arrays import Bools, Floats, Ints
 from lgt.errors import Contradiction, InputError, require_whole
 from lgt.guided.evidence import UNKNOWN, Evidence
 from lgt.guided.method import Guided
-from lgt.labels import as_list, as_vector, check_classes, codes_of
+from lgt.labels import as_list, as_vector, check_classes, codes_of, index_of, require_same_index
 from lgt.method import Task
 from lgt.oracle import Oracle, check_reply
 from lgt.queries import Kind, Round
 from lgt.recovery import Result, recover
+from lgt.seeds import stream
 from lgt.session.asked import Asked, Clash, Replies
+from lgt.threads import one_thread
 
 TRIAL_ITEMS = 2_000  # in the trial run that estimates the queries left
 
@@ -33,9 +35,27 @@ class Query:
 class Session:
     """Hands out each round's pools, and takes their answers, which must be free of error.
 
-    X, kind, classes: as for `recover` and `Oracle`.
-    method: a `Guided`, usually with `max_pool` and `max_rounds`.
-    known: labels that need no query: one per row with None for the rest, or {row: label}.
+    X: the features, as for `recover`.
+    kind, classes: the question that is asked and the labels that occur, as for `Oracle`.
+    method: a `Guided`, usually with `max_pool` and `max_rounds`. By default it has no caps.
+    known: labels that need no query: one per row with None for the rest, or {row: label}. A
+        Series must have the index of X. A key is a row position or a label of that index, and
+        keys that could be either are refused.
+    seed: a whole number, which with the answers fixes every query.
+
+    `ask()` gives the open queries and `tell()` takes their answers, until `done`. At any time,
+    `result()` has the labels so far, `proved` says which are certain, and `chances()` how likely
+    the others are. `queries` are answered, `waiting` are open, and `queries_left()` estimates
+    the rest.
+
+    >>> import lgt, numpy as np
+    >>> ill = np.arange(200) % 50 == 7
+    >>> method = lgt.Guided(prior=0.02, max_pool=16, max_rounds=3)
+    >>> session = lgt.Session(np.zeros(200), "or", ["well", "ill"], method, known={7: "ill"})
+    >>> while queries := session.ask():
+    ...     session.tell([ill[query.rows].any() for query in queries])
+    >>> np.flatnonzero(session.result().labels == "ill").tolist()
+    [7, 57, 107, 157]
     """
 
     def __init__(
@@ -54,8 +74,9 @@ class Session:
         self.method.require(kind)
         require_whole("seed", seed, least=0)
         self._seed = seed
-        self._task = Task(X, kind, len(self.classes), np.random.default_rng(seed))
-        self._forecast = self.method.forecaster(self._task)
+        self._task = Task(X, kind, len(self.classes), stream(seed), classes=self.classes)
+        with one_thread():
+            self._forecast = self.method.forecaster(self._task)
         self._known = self._coded(known)
         self.rounds: list[Asked] = []
         self._evidence = self._replayed()
@@ -88,10 +109,11 @@ class Session:
         if self.done:
             return []
         if not self.waiting:
-            self._task.rng = np.random.default_rng([self._seed, len(self.rounds)])
-            self.resume(
-                self.method.next_round(self._task, self._evidence, self._forecast, len(self.rounds))
-            )
+            done = len(self.rounds)
+            self._task.rng = stream(self._seed, done)
+            with one_thread():
+                groups = self.method.next_round(self._task, self._evidence, self._forecast, done)
+            self.resume(groups)
         return [self.query(number) for number in self.rounds[-1].open]
 
     def query(self, number: int) -> Query:
@@ -161,7 +183,8 @@ class Session:
         proved = self.proved
         chances = np.eye(len(self.classes))[self._evidence.labels]
         if not self.done:
-            chances[~proved] = self._evidence.chances(self._forecast)[~proved]
+            with one_thread():
+                chances[~proved] = self._evidence.chances(self._forecast)[~proved]
         return chances
 
     def result(self) -> Result:
@@ -181,7 +204,7 @@ class Session:
         cap = self.method.max_rounds
         if self.done or (self.waiting and len(self.rounds) == cap):
             return self.waiting
-        rng = np.random.default_rng(self._seed)
+        rng = stream(self._seed)
         chances = self.chances()[~self.proved]
         prior = rng.permutation(chances)[:TRIAL_ITEMS]
         drawn = (prior.cumsum(axis=1)[:, :-1] < rng.random((len(prior), 1))).sum(axis=1)
@@ -200,16 +223,13 @@ class Session:
         blank = 0 if len(self.classes) == 1 else UNKNOWN
         if known is None:
             return np.full(n, blank)
-        from pandas import DataFrame, Series, isna
+        from pandas import isna
 
+        index = index_of(self._task.features)
         if isinstance(known, Mapping):
-            if strays := [row for row in known if row not in range(n)]:
-                raise InputError(f"known names the row {strays[0]!r}; rows run from 0 to {n - 1}")
-            known = [known.get(row) for row in range(n)]
-        X = self._task.features
-        indexed = isinstance(known, Series) and isinstance(X, DataFrame | Series)
-        if indexed and not X.index.equals(Series(known).index):
-            raise InputError("known and X have different indexes; use known.reindex(X.index)")
+            by_position = dict(zip(_positions(list(known), n, index), known.values(), strict=True))
+            known = [by_position.get(row) for row in range(n)]
+        require_same_index("known", index_of(known), self._task.features)
         labels = as_vector(known).astype(object)
         if len(labels) != n:
             raise InputError(f"X has {n:,} rows, but known has {len(labels):,}")
@@ -225,3 +245,23 @@ class Session:
         for asked in self.rounds:
             asked.absorb(asked.replies, evidence)
         return evidence
+
+
+def _positions(keys: list[Any], n: int, index: Any) -> list[Any]:
+    """The rows that the keys of `known` name: by position, or by the index of X."""
+    strays = [key for key in keys if key not in range(n)]
+    named = [] if index is None else [key for key in keys if key in index]
+    if not strays:
+        if moved := [key for key in named if index[int(key)] != key]:
+            raise InputError(
+                f"the key {moved[0]!r} of known is one row by position, and another by the index "
+                "of X; use known=pd.Series(known).reindex(X.index), or X.reset_index(drop=True)"
+            )
+        return keys
+    if index is None:
+        raise InputError(f"known names the row {strays[0]!r}; rows run from 0 to {n - 1}")
+    rows = [index.get_loc(key) if key in index else None for key in keys]
+    for key, row in zip(keys, rows, strict=True):
+        if not isinstance(row, int | np.integer):
+            raise InputError(f"known names the row {key!r}, which is not once in the index of X")
+    return rows

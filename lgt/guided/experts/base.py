@@ -33,16 +33,6 @@ def two_sided(log_odds: Floats) -> Floats:
     return scores
 
 
-def middle_and_span(X: Floats) -> tuple[Floats, Floats]:
-    """Each column's median, and the positive width of its bulk, which outliers do not set."""
-    sample = X[:: len(X) // 2000 + 1]
-    low, middle, high = np.quantile(sample, [0.01, 0.5, 0.99], axis=0)
-    span = high - low
-    if (flat := span == 0).any():
-        span[flat] = np.ptp(X[:, flat], axis=0)
-    return middle, np.where(span > 0, span, 1)
-
-
 class Prior(Expert):
     """The user's own chances, n × K."""
 

@@ -3,14 +3,15 @@
 import numpy as np
 
 from lgt.arrays import Floats, Ints
-from lgt.guided.experts.base import Expert, two_sided
-from lgt.hypotheses import Hypothesis, HypothesisClass, Threshold
+from lgt.guided.experts.base import two_sided
+from lgt.guided.experts.rule import Rule
+from lgt.hypotheses import HypothesisClass, Threshold
 
 CHAINS, SWEEPS = 48, 3
 MAX_NEGATIVES = 256  # the nearest ones, which are those that bind
 
 
-class Box(Expert):
+class Box(Rule):
     """Boxes: the version space while the labels allow one, and then the class's ERM.
 
     An item is inside if its rank along each face's outward direction is below the face's own.
@@ -18,7 +19,8 @@ class Box(Expert):
     """
 
     def __init__(self, X: Floats, hypotheses: HypothesisClass, rng: np.random.Generator) -> None:
-        self.X, self.hypotheses, self.rng = X, hypotheses, rng
+        super().__init__(X, hypotheses)
+        self.rng, self.patience = rng, 0.0
         self.ranks = np.array([np.unique(x, return_inverse=True)[1] for x in X.T], dtype=np.int32)
         self.top = self.ranks.max(axis=1, keepdims=True)
         self.one_sided = isinstance(hypotheses, Threshold)
@@ -28,7 +30,6 @@ class Box(Expert):
         self.far = np.resize(self.top, len(self.inner)) * 1.1 + 1
         self.outer = self.far[:, None]  # faces × chains
         self.seen = 0
-        self.erm: Hypothesis | None = None
 
     def _outward(self, rows: Ints) -> Ints:
         ranks = self.ranks.take(rows, axis=1)
@@ -38,7 +39,8 @@ class Box(Expert):
         new, self.seen = slice(self.seen, None), len(rows)
         if self.erm is None and self._restrict(self._outward(rows[new]), labels[new] == 1):
             return
-        self.erm, self.patience = self.hypotheses.erm(self.X[rows], labels), 0.05
+        self.patience = Rule.patience
+        super().fit(rows, labels)
 
     def _restrict(self, u: Ints, positive: np.ndarray) -> bool:
         """Take new labels in. False if no box fits them all."""
@@ -75,7 +77,7 @@ class Box(Expert):
 
     def scores(self, rows: Ints) -> Floats:
         if self.erm is not None:
-            return two_sided(8.0 * self.erm(self.X[rows]) - 4)
+            return super().scores(rows)
         if self._unanchored():
             return two_sided(np.full(len(rows), -np.log(2 * self.seen + 1)))
         inside = np.ones(len(rows))

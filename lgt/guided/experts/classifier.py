@@ -6,59 +6,39 @@ import numpy as np
 
 from lgt.arrays import Floats, Ints
 from lgt.guided.experts.base import SURE, Expert
-from lgt.learners import attempt, fit_classifier
+from lgt.learning.model import Model
 
 
 class Classifier(Expert):
-    """Scores from `predict_proba`, or else `decision_function`, or else `predict`.
-
-    It learns from the first `max_rows` labels. `floor` is the least chance that it can resolve.
-    """
+    """It learns from the first `max_rows` labels. `floor` is the least chance it can resolve."""
 
     def __init__(
         self,
-        classifier: Any,
-        X: Floats,
-        K: int,
+        model: Model,
+        n: int,
         rng: np.random.Generator,
         patience: float = 0.15,
         max_rows: int = 100_000,
         floor: float = 1e-4,
     ) -> None:
-        self.classifier, self.X, self.K, self.rng = classifier, X, K, rng
+        self.model, self.rng = model, rng
         self.patience, self.max_rows, self.floor = patience, max_rows, floor
-        self.model: Any = None
-        self.fitted = 0
+        self.fitted: Any = model.classifier if model.frozen else None
+        self.final = model.frozen
         # Predictions are slow, so each is kept until the next fit.
-        self.cache = np.zeros((K, len(X)), dtype=np.float32)
-        self.stale = np.zeros(len(X), dtype=bool)
+        self.cache = np.zeros((model.K, n), dtype=np.float32)
+        self.stale = np.full(n, model.frozen)
 
     def fit(self, rows: Ints, labels: Ints) -> None:
-        if self.model is not None and self.fitted >= self.max_rows:
+        if self.final:
             return
-        rows, labels = rows[: self.max_rows], labels[: self.max_rows]
-        self.fitted = len(rows)
-        self.model = fit_classifier(self.classifier, self.X[rows], labels, self.rng)
-        self.stale[:] = self.model is not None
+        self.fitted = self.model.fit(rows[: self.max_rows], labels[: self.max_rows], self.rng)
+        self.stale[:] = self.fitted is not None
+        self.final = self.fitted is not None and len(rows) >= self.max_rows
 
     def scores(self, rows: Ints) -> Floats:
         if len(stale := rows[self.stale[rows]]):
-            scores = attempt(self._predict, self.X[stale])
-            self.cache[:, stale] = 0 if scores is None else np.nan_to_num(scores).clip(-SURE, SURE)
-            self.stale[stale] = False
+            self.cache[:, stale], self.stale[stale] = 0, False  # a failure is not tried again
+            scores = self.model.scores(self.fitted, self.model.rows(stale), self.floor)
+            self.cache[:, stale] = scores.clip(-SURE, SURE)
         return self.cache[:, rows]
-
-    def _predict(self, X: Floats) -> Floats:
-        model = self.model
-        if hasattr(model, "predict_proba"):
-            chances = np.zeros((self.K, len(X)))
-            chances[model.classes_] = model.predict_proba(X).T
-            return np.log(chances + self.floor)
-        margins = model.decision_function(X).T if hasattr(model, "decision_function") else None
-        if margins is not None and margins.ndim == 1:
-            margins = np.stack([-margins, margins])
-        if margins is None or len(margins) != len(model.classes_):
-            return 2.0 * (np.arange(self.K)[:, None] == model.predict(X).round())
-        scores = np.tile(margins.min(axis=0), (self.K, 1))
-        scores[model.classes_] = margins
-        return scores - scores.max(axis=0)

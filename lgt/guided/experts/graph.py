@@ -1,11 +1,12 @@
 """Labels spread along a graph of near neighbours, so unlabelled items help too."""
 
+from typing import Any
+
 import numpy as np
 
 from lgt.arrays import Floats, Ints
 from lgt.guided.experts.base import Expert
 
-NEIGHBOURS = 7
 SURVIVAL = 0.9  # of a label's influence, per edge
 
 
@@ -17,17 +18,15 @@ class Graph(Expert):
 
     patience = 0.03
 
-    def __init__(self, X: Floats, K: int) -> None:
+    def __init__(self, neighbours: Any, K: int) -> None:
         from scipy.sparse import diags_array
-        from sklearn.neighbors import NearestNeighbors
 
-        finder = NearestNeighbors(n_neighbors=NEIGHBOURS, algorithm="brute").fit(X)
-        edges = finder.kneighbors_graph(mode="distance")
-        distances = edges.data.reshape(-1, NEIGHBOURS)
+        edges, n = neighbours.copy(), neighbours.shape[0]
+        distances = edges.data.reshape(n, -1)
         edges.data = np.exp(-2 * (distances / (distances[:, -1:] + 1e-12)) ** 2).ravel()
         edges = edges + edges.T
         self.walk = diags_array(SURVIVAL / np.ravel(edges.sum(axis=1))) @ edges
-        self.reach = np.zeros((len(X), K))
+        self.reach = np.zeros((n, K))
 
     def fit(self, rows: Ints, labels: Ints) -> None:
         known = np.eye(self.reach.shape[1])[labels]

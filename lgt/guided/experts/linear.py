@@ -3,8 +3,9 @@
 import numpy as np
 
 from lgt.arrays import Floats, Ints
-from lgt.guided.experts.base import SURE, Expert, middle_and_span, two_sided
+from lgt.guided.experts.base import SURE, Expert, two_sided
 from lgt.guided.experts.gaussians import NoisyLogistic, VersionSpace
+from lgt.learning.scaling import middle_and_span, standard
 
 MAX_ROWS = 100_000  # more labels than this hardly move the noisy model
 
@@ -15,7 +16,7 @@ class Linear(Expert):
     def __init__(self, X: Floats, K: int) -> None:
         self.X, self.K = X, K
         self.centre, span = middle_and_span(X)
-        self.scale = 4.65 / span  # a normal feature gets unit variance
+        self.unit = span / 4.65  # a normal feature gets unit variance
         self.D = X.shape[1] + 1
         self.beliefs: dict[int, VersionSpace | NoisyLogistic] = {
             label: VersionSpace(self.D) for label in (range(K) if K > 2 else [1])
@@ -25,8 +26,7 @@ class Linear(Expert):
     def _standard(self, rows: Ints) -> Floats:
         """D × len(rows): standardised features, and a one for the offset."""
         Z = np.empty((self.D, len(rows)))
-        np.subtract(self.X.take(rows, axis=0).T, self.centre[:, None], out=Z[:-1])
-        Z[:-1] *= self.scale[:, None]
+        Z[:-1] = standard(self.X.take(rows, axis=0), self.centre, self.unit).T
         Z[-1] = 1
         return Z
 

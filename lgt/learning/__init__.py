@@ -1,0 +1,1 @@
+"""What lies between a user's data and a classifier."""
