@@ -85,6 +85,7 @@ def test_rows_that_are_no_items_are_left_out(read, text, notice):
     [
         (ITEMS + "Total,150,1\n", "row 10: this row is called a total"),
         (ITEMS.replace("S2", "Subtotal,41,1\nS2"), "row 4: this row is called a total"),
+        (ITEMS + "Total,#REF!,-\n", "row 10: this row is called a total"),
         (ITEMS + "Yhteensä,188,4\n", "row 10: this row holds the sums"),
         (ITEMS + "Source: the registry\n", "row 10: 'Source: the registry' looks like a note"),
         (ITEMS.replace("S", "S ") + "\nSee above\n", "row 11: 'See above' looks like a note"),

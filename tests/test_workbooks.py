@@ -6,6 +6,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+import xlsxwriter
 from openpyxl import Workbook
 
 from commands import FOLDER, ITEMS, begin
@@ -119,6 +120,28 @@ def test_an_error_cell_is_not_an_empty_cell(lgt):
     assert "row 3: column 'x' holds the error #DIV/0!" in said and "row 2: where column" in said
     items = Folder(FOLDER).items
     assert (items.known, items.features[0]["values"]) == ([None, "1"], [1, None])
+
+
+def test_a_formula_gives_its_value_and_is_an_error_without_one(lgt):
+    with xlsxwriter.Workbook(BOOK) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["x", "y"])
+        sheet.write_formula("A2", "=9/8", value=1.125)
+        sheet.write_formula("B2", '="ill"', value="ill")
+    features, labels, _ = read_labelled(BOOK, "y")
+    assert (features.x.tolist(), labels.tolist()) == ([1.125], ["ill"])
+    save({"items": plate("a", '="b"')})
+    assert "row 3" in lgt(*START, refused="saved without its value")
+
+
+def test_a_workbook_with_unreadable_styles_gives_its_values(lgt):
+    with ZipFile(save({"items": plate("a", "b")})) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    with ZipFile(BOOK, "w") as book:
+        for name, content in parts.items():
+            book.writestr(name, content.replace(b"gray125", b"grey"))
+    assert "the formats in book.xlsx cannot be read" in lgt(*START)
+    assert Folder(FOLDER).items.ids == ["a", "b"]
 
 
 def test_an_error_is_no_answer(lgt):

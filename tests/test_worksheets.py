@@ -129,6 +129,12 @@ def test_a_sheet_in_parts_in_any_order_and_twice(lgt):
     finish(lgt, truth)
 
 
+def test_a_sheet_whose_name_is_not_utf_8(lgt):
+    _, rows = begin(lgt)
+    lgt("tell", FOLDER, write_csv(Path("Zo\udceb.csv"), rows))
+    assert stored_answers() == len(rows) - 1
+
+
 def test_ask_never_overwrites(lgt):
     _, rows = begin(lgt)
     sheet = save(rows, FOLDER / "round-1.xlsx")

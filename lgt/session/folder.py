@@ -248,12 +248,12 @@ def _pools(group: Json) -> Pools:
 
 
 def _json(fields: Json) -> bytes:
-    """JSON with one field a line."""
+    """JSON with one field a line. A file name's undecodable bytes become JSON escapes."""
     lines = (
         f'"{name}": {json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())}'
         for name, value in fields.items()
     )
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace")
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -19,7 +19,7 @@ MISSING = (
     *("?", ".", "-", "--", "–", "—", "#n/a"),
 )
 YES, NO = ("true", "yes"), ("false", "no")
-SHORT = len("#BLOCKED!")  # no boolean, missing value or error is longer
+SHORT = max(map(len, (*MISSING, *YES, *NO)))  # longer words need no comparing with these
 BLOCK = 1_000_000  # cells that are typed at once: enough to be quick, and small in memory
 # A column with this share of numbers, and more distinct values than a scale such as 1, 2, 3+ has,
 # is numbers with a typing mistake.
@@ -97,7 +97,7 @@ class _Block:
         codes, words = pd.array(cells.ravel(), dtype=TEXT).factorize()
         self.codes, self.words = codes.reshape(cells.shape), pd.Series(words)
         self.short = self.words[self.words.str.len() <= SHORT].str.lower()
-        self.failed = self._at(matching(self.words[self.short.index], ERROR))
+        self.failed = matching(self.words, ERROR)[self.codes]
         self.missing = self._among(MISSING) | self.failed
 
     def typed(self, order: list[Notation]) -> Iterator[tuple[str, Any]]:
@@ -142,13 +142,9 @@ class _Block:
         return with_unit & ~matching(self.words, r"\d+(st|nd|rd|th)")
 
     def _among(self, words: Iterable[str]) -> Bools:
-        return self._at(self.short.isin(words).to_numpy(dtype=bool))
-
-    def _at(self, chosen: Bools) -> Bools:
-        """The cells that hold the chosen ones of the short words."""
-        words = np.zeros(len(self.words), dtype=bool)
-        words[self.short.index[chosen]] = True
-        return words[self.codes]
+        found = np.zeros(len(self.words), dtype=bool)
+        found[self.short.index[self.short.isin(words)]] = True
+        return found[self.codes]
 
     def _first(self, j: int, where: Bools) -> tuple[object, str]:
         """The row and the word of the first such cell in a column."""

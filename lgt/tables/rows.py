@@ -1,5 +1,6 @@
 """Rows that are no items: totals, notes below the table, and the header again."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from lgt.arrays import Bools, Floats
 from lgt.tables.columns import MISSING
 from lgt.tables.numbers import matching, notations, read_numbers
-from lgt.tables.table import TEXT, Table
+from lgt.tables.table import ERROR, TEXT, Table
 
 TOTAL = (
     r"(?i)((.+ )?totals?|totale|totaal|sum|summe|suma|somme|gesamt|итого|合计|合計"
@@ -77,7 +78,7 @@ def _totals(table: Table, key: str) -> Bools:
     # An item may be called Total. One that has more text than its name is no total.
     for place in np.flatnonzero((last | partial) & ~proved):
         cells = table.cells.iloc[place, :COLUMNS][np.isnan(values[place])]
-        if sum(cell.lower() not in MISSING for cell in cells) <= 1:
+        if sum(not (c.lower() in MISSING or re.fullmatch(ERROR, c)) for c in cells) <= 1:
             mend = "delete it" if partial[place] else MEND
             raise table.error(rows[place], f"this row is called a total; {mend}")
     return named & proved

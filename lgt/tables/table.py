@@ -16,7 +16,9 @@ from lgt.errors import InputError
 
 HEAD = 40  # rows in which the separator and the header are looked for
 TEXT = pd.StringDtype("pyarrow")
-ERROR = r"#N/A|#[A-Z/0]{3,7}[!?]|Err:\d{3}"  # what a spreadsheet shows for a formula that failed
+UNCOMPUTED = "#FORMULA (saved without its value)"  # as programs other than spreadsheets save it
+# What a spreadsheet shows for a formula that failed.
+ERROR = r"#N/A|#[A-Z/0]{3,}[!?]|Err:\d{3}|#FORMULA \(.*"
 DIGITS = 15  # that a spreadsheet keeps of a number
 ROUNDED = r"\d[.,]\d+E\+(1[1-9]|[2-9]\d)"  # how it saves one of over 11 digits in a CSV
 

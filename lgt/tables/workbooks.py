@@ -3,8 +3,8 @@
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lgt.errors import InputError
-from lgt.tables.table import Number, plain, unreadable
+from lgt.tables.table import UNCOMPUTED, Number, plain, unreadable
 
 # openpyxl streams these, and sees number formats. Calamine, which reads the others, does neither.
 XLSX = (".xlsx", ".xlsm")
@@ -23,18 +23,27 @@ Cell = tuple[int, int, str]  # its row from 1, its column from 0, and its text
 
 def read_sheets(path: Path, sheet: str | None) -> dict[str, pd.DataFrame]:
     """The filled rows and columns of the sheet named, or else of each visible sheet."""
-    read = _by_openpyxl if path.suffix.lower() in XLSX else _by_calamine
-    try:
-        return read(path, sheet)
-    except InputError:
-        raise
-    except Exception as error:  # a damaged file can fail anywhere in its zip or XML parser
-        raise unreadable(path, error) from None
+    complaint = None
+    for read in (_by_openpyxl, _by_calamine) if path.suffix.lower() in XLSX else (_by_calamine,):
+        try:
+            grids = read(path, sheet)
+        except InputError:
+            raise
+        except Exception as error:  # an odd file can fail anywhere in a zip or XML parser
+            complaint = complaint or error
+            continue
+        if complaint:  # openpyxl rejects Strict workbooks, and the styles that some programs write
+            warnings.warn(
+                f"the formats in {path} cannot be read, so any zeros that pad its IDs are lost",
+                stacklevel=2,
+            )
+        return grids
+    raise unreadable(path, complaint)
 
 
 def _chosen(path: Path, visible: dict[str, bool], sheet: str | None) -> list[str]:
     if not any(visible.values()):
-        raise unreadable(path, "it shows no sheet of cells; save it as an ordinary xlsx workbook")
+        raise ValueError("it shows no sheet of cells")
     if sheet is None:
         return [name for name in visible if visible[name]]
     names = [sheet] if sheet in visible else [n for n in visible if plain(n) == plain(sheet)]
@@ -46,19 +55,34 @@ def _chosen(path: Path, visible: dict[str, bool], sheet: str | None) -> list[str
 
 def _by_openpyxl(path: Path, sheet: str | None) -> dict[str, pd.DataFrame]:
     from openpyxl import load_workbook
+    from openpyxl.cell.read_only import EMPTY_CELL
 
-    def cells(source: Any) -> Iterator[Cell]:
-        source.reset_dimensions()  # the stated size may be wrong, or vast for one stray cell
-        for row, found in enumerate(source.iter_rows(), 1):
-            for place, cell in enumerate(found):
+    def opened(computed: bool) -> Any:
+        book = load_workbook(file, read_only=True, data_only=computed, keep_links=False)
+        for source in book.worksheets:
+            source.reset_dimensions()  # the stated size may be wrong, or vast for one stray cell
+        return book
+
+    def cells(name: str) -> Iterator[Cell]:
+        formulas = set()
+        for cell in chain.from_iterable(book[name].iter_rows()):
+            if cell.data_type == "f":
+                formulas.add((cell.row, cell.column))
+            elif cell.value is not None:
+                yield cell.row, cell.column - 1, _text(cell.value, cell.number_format)
+        # One pass gives the formulas or their values, and only the first tells them from blanks.
+        for cell in chain.from_iterable(opened(True)[name].iter_rows() if formulas else ()):
+            if cell is not EMPTY_CELL and (cell.row, cell.column) in formulas:
                 if cell.value is not None:
-                    yield row, place, _text(cell.value, cell.number_format)
+                    yield cell.row, cell.column - 1, _text(cell.value, cell.number_format)
+                elif cell.data_type == "n":  # else its value is an empty text
+                    yield cell.row, cell.column - 1, UNCOMPUTED
 
     with warnings.catch_warnings(), path.open("rb") as file:
         warnings.filterwarnings("ignore", module="openpyxl")  # of what it would lose in saving
-        with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
-            visible = {found.title: found.sheet_state == "visible" for found in book.worksheets}
-            return {name: _grid(cells(book[name])) for name in _chosen(path, visible, sheet)}
+        book = opened(False)
+        visible = {source.title: source.sheet_state == "visible" for source in book.worksheets}
+        return {name: _grid(cells(name)) for name in _chosen(path, visible, sheet)}
 
 
 def _by_calamine(path: Path, sheet: str | None) -> dict[str, pd.DataFrame]:
