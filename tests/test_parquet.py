@@ -40,6 +40,11 @@ def test_vectors(read, dtype):
     np.testing.assert_array_equal(np.stack(read(pd.Series(vectors, dtype=dtype)).x), vectors)
 
 
+def test_a_vector_teaches_what_its_columns_would(read):
+    vectors = np.random.default_rng(0).normal(size=(20, 4))
+    np.testing.assert_array_equal(encode(read(list(vectors))), vectors)
+
+
 def test_lists_of_words_and_missing_lists(read):
     tags, gap, empty = read([["a", "b c"], None, []]).x
     assert (list(tags), gap, list(empty)) == (["a", "b c"], None, [])

@@ -30,7 +30,6 @@ def simulate(args: Namespace) -> None:
     from tqdm import tqdm
 
     from lgt.adaptive import AdpLGT
-    from lgt.features import encode
     from lgt.guided.method import Guided
     from lgt.oracle import Oracle
     from lgt.recovery import recover
@@ -52,16 +51,16 @@ def simulate(args: Namespace) -> None:
         "no learning": Detecting() if args.oracle == "histogram" else Splitting(),
         "one by one": Individual(),
     }
-    X, rows = encode(features), []
+    rows = []
     for name, method in methods.items():
         # With disable=None, tqdm draws on a terminal only.
-        with tqdm(desc=name, total=len(X), unit=" labels", leave=False, disable=None) as bar:
-            result = recover(X, oracle, method, seed=args.seed, progress=bar.update)
+        with tqdm(desc=name, total=len(labels), unit=" labels", leave=False, disable=None) as bar:
+            result = recover(features, oracle, method, seed=args.seed, progress=bar.update)
         exact = bool((result.labels == labels).all())
         rows.append(
             {"method": name, "queries": result.queries, "rounds": result.rounds, "exact": exact}
         )
-    report = {"rows": len(X), "features": list(features), "classes": classes.tolist()}
+    report = {"rows": len(labels), "features": list(features), "classes": classes.tolist()}
     report |= {"oracle": args.oracle, "seed": args.seed, "methods": rows}
     print(json.dumps(report, indent=2) if args.json else _as_text(report))
 
