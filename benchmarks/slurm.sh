@@ -88,6 +88,7 @@ smoke cluster --profile "$root/profiles/slurm" --slurm-no-account --slurm-status
     --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2
 
 jobs=$(grep --count JobState=COMPLETED "$work/jobs.txt")
-diff --recursive --brief --exclude .snakemake --exclude job.log "$work/local" "$work/cluster"
-files=$(find "$work"/cluster/{smoke,results} -type f ! -name job.log | wc --lines)
+diff --recursive --brief --exclude .snakemake --exclude job.log --exclude stamps.json \
+    --exclude spec.json "$work/local" "$work/cluster"
+files=$(find "$work"/cluster/{smoke,results} -type f ! -name job.log ! -name '*.json' ! -empty | wc --lines)
 echo "Slurm ran $jobs jobs. All $files figures, documents and tables equal those of the local run."

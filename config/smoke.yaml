@@ -3,6 +3,9 @@
 seed: 1
 theory: true
 
+schedules:
+  sizes: {n: [1e3, 1e6], d: 2, ell: [1, 3]}
+
 scenarios:
   adaptive:
     shown_in:
@@ -14,13 +17,14 @@ scenarios:
       - agnostic
       - against_the_limit
       - queries_against_rounds
+    figure: true
     data: {concept: interval, noise: [0, 1e-2]}
     oracle: verify
     n: [1e2, 1e4]
     trials: 3
     methods:
       Algorithm 1: {algorithm: adplgt, ell: [1, 2]}
-      "_no $learning$, 100% #1": {algorithm: splitting}
+      "_no $learning$, 100% #1, λ ≥ é": {algorithm: splitting}
       Guided: {algorithm: guided}
 
   random_pools:

@@ -14,11 +14,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
 from numbers import Real
+from typing import Any, Literal
 
 from lgt.errors import InputError, require_whole
 
 MAX_N = 1e300
 MAX_ELL = 10_000
+MAX_BEST_ELL = 64  # the program gains a little more up to hundreds of stages, each a refit
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,27 @@ def optimal_schedule(
     K = [min(n, math.exp(ln_K)) for ln_K in shoot(drop)[:-1]]
     sizes = [max(0, stop - start) for start, stop in pairwise([0, *K, n])]
     return Schedule(program_cost(sizes, d, delta, C, eps0), _whole_sizes(K, n))
+
+
+def schedule_table(
+    n: float,
+    d: float,
+    ell: int | Literal["best"],
+    delta: float = 0.05,
+    C: float = 1.0,
+    eps0: float | None = None,
+) -> list[dict[str, Any]]:
+    """The optimum with a row per segment: its `size`, the labels `known` before it, the `error`
+    that those allow, and the whole schedule's `cost`."""
+    ell = best_ell(n, d, delta, C, eps0, MAX_BEST_ELL) if ell == "best" else ell
+    optimum, pac = optimal_schedule(n, d, ell, delta, C, eps0), _constraint(d, ell, delta, C, eps0)
+    given = {"n": int(n), "d": d, "ell": ell, "delta": delta, "C": C, "eps0": eps0}
+    starts = accumulate(optimum.sizes[:-1], initial=0)
+    return [
+        given
+        | {"segment": i, "size": size, "known": K, "error": pac.error(K), "cost": optimum.cost}
+        for i, (size, K) in enumerate(zip(optimum.sizes, starts, strict=True), 1)
+    ]
 
 
 def closed_form_schedule(

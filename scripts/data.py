@@ -1,11 +1,8 @@
-import json
+from lgt_study import datasets
+from lgt_study.script import Job
 
-from lgt_study.script import begin, write
-from lgt_study.spec import fingerprint
-
-spec = begin(snakemake)
-for dataset in spec["sets"]:
-    # Nothing else enters a seed, so all methods, oracles and scenarios meet the same data.
-    key = [spec["seed"], dataset["identity"], dataset["n"]]
-    dataset["seeds"] = [int(fingerprint([*key, trial]), 16) for trial in range(dataset["trials"])]
-write(snakemake.output.datasets, json.dumps(spec["sets"]))
+job = Job(snakemake)
+data, n = datasets.parse(job.spec["data"]), job.spec["n"]
+table = data.sample(n, data.seed(job.spec["seed"], n, int(snakemake.wildcards.trial))).table()
+as_text = snakemake.wildcards.format == "csv"
+job.finish(table=table.to_csv(index=False) if as_text else table.to_parquet(index=False))

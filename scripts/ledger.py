@@ -1,6 +1,6 @@
 from lgt_study.claims import ledger
-from lgt_study.script import begin, write_rows
+from lgt_study.script import Job, as_csv
 from lgt_study.tables import read_all
 
-shown = begin(snakemake)
-write_rows(snakemake.output.claims, ledger(read_all(snakemake.input), shown))
+job = Job(snakemake)
+job.finish(claims=as_csv(ledger(read_all(job.inputs), job.spec["shown"])))

@@ -1,15 +1,11 @@
-from dataclasses import replace
-from importlib import import_module
-
-from lgt_study.figures.base import told
+from lgt_study.figures.drawing import chart_for
 from lgt_study.render import render
-from lgt_study.script import begin, write, write_rows
-from lgt_study.tables import read_all
+from lgt_study.script import Job, as_csv
+from lgt_study.style import Style
 
-spec = begin(snakemake)
-tables = read_all(snakemake.input)
-chart = import_module(spec["module"]).chart(tables)
-chart = replace(chart, note=f"{chart.note} {told(tables.get('summary', []))}".strip())
-for extension, content in render(chart).items():
-    write(snakemake.output[extension], content)
-write_rows(snakemake.output.csv, chart.rows())
+job = Job(snakemake)
+chart = chart_for(job.spec)
+pictures = render(chart, Style(**job.spec["style"]))
+job.finish(
+    **pictures, csv=as_csv(chart.table or chart.rows()), plotted=as_csv(chart.rows(clouds=False))
+)

@@ -1,8 +1,5 @@
-import json
+from lgt.schedules import schedule_table
+from lgt_study.script import Job, as_csv
 
-from lgt_study.schedules import solve
-from lgt_study.script import begin, write
-
-requests = begin(snakemake)
-schedules = {cell: solve(**request) for cell, request in requests.items()}
-write(snakemake.output.schedules, json.dumps(schedules))
+job = Job(snakemake)
+job.finish(table=as_csv(row for p in job.spec["programs"] for row in schedule_table(**p)))

@@ -1,7 +1,6 @@
 from lgt_study.documents.supplement import contents, gallery, typeset
-from lgt_study.script import begin, write
+from lgt_study.script import Job, read_csv
 
-spec = begin(snakemake)
-document = contents(spec["seed"], spec["figures"], snakemake.input.claims[0])
-write(snakemake.output.pdf, typeset(document, snakemake.input.figures))
-write(snakemake.output.gallery, gallery(document))
+job = Job(snakemake)
+document = contents(job.spec, [row for file in job.inputs["claims"] for row in read_csv(file)])
+job.finish(pdf=typeset(document, job.inputs["figures"]), gallery=gallery(document))

@@ -1,6 +1,6 @@
 from importlib import import_module
 
-from lgt_study.script import begin, write_rows
+from lgt_study.script import Job, as_csv
 
-spec = begin(snakemake)
-write_rows(snakemake.output.table, import_module(spec["module"]).rows(spec["seed"]))
+job = Job(snakemake)
+job.finish(table=as_csv(import_module(job.spec["module"]).rows(job.spec["seed"])))

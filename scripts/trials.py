@@ -1,8 +1,6 @@
-from lgt_study.script import begin, read_json, write_rows
+from lgt_study.script import Job, as_csv
 from lgt_study.trials import run
 
-spec = begin(snakemake)
-inputs = {name: read_json(path) for name, (path,) in snakemake.input.items()}
-rows = list(run(spec["scenario"], spec["cells"], inputs["datasets"], inputs.get("schedules", {})))
-for table, path in snakemake.output.items():
-    write_rows(path, (row for trial in rows for row in trial[table]))
+job = Job(snakemake)
+rows = list(run(job.spec["seed"], job.spec["cells"]))
+job.finish(**{table: as_csv(row for trial in rows for row in trial[table]) for table in job.paths})

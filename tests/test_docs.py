@@ -33,7 +33,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
             exec(compile(code, str(page), "exec"), names)
         # These need no answers from a person.
         for line in re.findall(
-            r"^lgt ((?:simulate|start|ask|status|labels) .*)", code, re.MULTILINE
+            r"^lgt ((?:simulate|schedule|start|ask|status|labels) .*)", code, re.MULTILINE
         ):
             assert main(shlex.split(line)) == 0, line
 

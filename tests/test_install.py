@@ -95,6 +95,14 @@ def test_a_mistake_is_one_line(words, monkeypatch, capsys, tmp_path):
     assert caught.value.code and words[-1] in line and not list(tmp_path.iterdir())
 
 
+def test_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert (
+        f'version = "{capsys.readouterr().out.split()[1]}"' in (ROOT / "pyproject.toml").read_text()
+    )
+
+
 def test_the_conda_route_has_the_locked_versions():
     text = (ROOT / "requirements.txt").read_text()
     export = "export --frozen --no-dev --extra slurm --no-hashes --no-annotate"

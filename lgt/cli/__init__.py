@@ -4,10 +4,11 @@ import argparse
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib.metadata import version
 from io import TextIOWrapper
 from typing import Any, NoReturn
 
-from lgt.cli import figures, simulate, worksheets
+from lgt.cli import figures, schedule, simulate, worksheets
 from lgt.errors import InputError
 
 
@@ -23,8 +24,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         description="Recover every label of a table from few pooled queries.",
         epilog="To label a table: start, then ask and tell for each round, then labels.",
     )
+    parser.add_argument("--version", action="version", version=f"lgt {version('lgt')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for family in (simulate, worksheets, figures):
+    for family in (simulate, worksheets, schedule, figures):
         family.add_commands(commands)
     args = parser.parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):

@@ -2,11 +2,13 @@
 
 import re
 import shlex
+import sys
 from argparse import REMAINDER, SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lgt.cli.configfile import read
 from lgt.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -21,6 +23,7 @@ options:
   --cores N          run N jobs at a time
   --dry-run          write the config and list the jobs, but run none
   --configfile FILE  use another config, with an output folder of its own
+  --config KEY=VALUE change a top-level key of the config, as in seed=1
   --slurm            submit the jobs to a Slurm cluster
 
 Any other option or target goes on to Snakemake; see 'snakemake --help'."""
@@ -45,7 +48,7 @@ def figures(parser: ArgumentParser, args: Namespace) -> None:
     if {"-h", "--help"} & set(args.words):
         return parser.print_help()
     words = [f"--profile={HOME}/profiles/slurm" if w == "--slurm" else w for w in args.words]
-    _require("slurm" if "--slurm" in args.words else "figures")
+    require("slurm" if "--slurm" in args.words else "figures")
 
     from snakemake.cli import get_argument_parser, main
 
@@ -53,14 +56,20 @@ def figures(parser: ArgumentParser, args: Namespace) -> None:
     if unknown:
         parser.error(f"unrecognized arguments: {shlex.join(unknown)}")
     for file in asked.configfile or []:
-        Path(file).read_bytes()  # Snakemake would meet a missing file with a traceback
+        read(Path(file))  # Snakemake would meet a mistake in it with a traceback
     if not asked.configfile:
         _write_config(Path(asked.directory or ".", "config"))
     # In this process, so that killing the command kills the run and frees its lock.
-    main([f"--snakefile={HOME}/Snakefile", f"--workflow-profile={HOME}/profiles/default", *words])
+    sys.argv[1:] = [
+        f"--snakefile={HOME}/Snakefile",
+        f"--workflow-profile={HOME}/profiles/default",
+        *words,
+    ]
+    main()
 
 
-def _require(extra: str) -> None:
+def require(extra: str) -> None:
+    """Refuse to go on without the packages of an extra."""
     from importlib.metadata import distributions, requires
 
     pattern = rf"(([\w.-]+).*?) *; extra == .{extra}."

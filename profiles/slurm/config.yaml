@@ -5,3 +5,5 @@ jobs: 100
 # A shared file system can be slow to show a file that another node wrote.
 latency-wait: 60
 keep-going: true
+# Each retry asks for twice the memory and four times the time.
+retries: 2

@@ -1,4 +1,3 @@
-import json
 import re
 from pathlib import Path
 
@@ -7,8 +6,7 @@ import pytest
 from lgt import InputError
 from lgt_study import ROOT
 from lgt_study.config import load
-from lgt_study.datasets import Synthetic
-from lgt_study.jobs import Study
+from lgt_study.study import Study
 
 GOOD = """\
 scenarios:
@@ -20,6 +18,9 @@ scenarios:
     methods:
       no: {algorithm: adplgt, ell: 2}
 """
+BOMB = "a0: &a0 [0, 0, 0, 0, 0, 0, 0, 0, 0, 0]\n" + "".join(
+    f"a{i + 1}: &a{i + 1} [{', '.join([f'*a{i}'] * 10)}]\n" for i in range(9)
+)
 
 
 @pytest.fixture
@@ -42,7 +43,8 @@ def test_lists_sweep_and_trials_follow_n(write):
     text = GOOD.replace("n: 1e6", "n: [1e6, 10, 10]").replace("ell: 2", "ell: [1, ln n]")
     scenario = load(write(text.replace("trials: 2", "trials: {1e5: 20, 1e6: 5}"))).scenarios["mine"]
     cells = [
-        (method.ell, cell.n, scenario.trials_at(cell.n)) for _, method, cell in scenario.cells()
+        (cell.entry.options["ell"], cell.n, scenario.trials_at(cell.n))
+        for *_, cell in scenario.in_order()
     ]
     assert cells == [(1, 10, 20), ("ln n", 10, 20), (1, 10**6, 5), ("ln n", 10**6, 5)]
 
@@ -76,15 +78,30 @@ def test_lists_sweep_and_trials_follow_n(write):
         ("    n: 1e6\n", "", "mine: the key n is missing"),
         ("concept", "koncept", "mine > data: unknown key 'koncept'; did you mean 'concept'"),
         ("noise: 1e-3", "public: digits", "write exactly one of the keys concept, table"),
-        ("adplgt, ell: 2", "guided, prior: 7", "no > prior: write a chance from 0 to 1"),
-        ("adplgt, ell: 2", "guided, prior: risk", "the data have no column of chances"),
-        ("adplgt, ell: 2", "guided, max_pool: 0", "no > max_pool: write a whole number from 1"),
+        ("adplgt, ell: 2", "guided, prior: 7", "methods > no: prior must be from 0 to 1"),
+        ("adplgt, ell: 2", "guided, prior: risk", "the data have no column of probabilities"),
+        ("adplgt, ell: 2", "guided, max_pool: 0", "no: max_pool: write a whole number from 1"),
         ("adplgt, ell: 2", "one_round", "OneRound cannot run under the 'verify' oracle"),
         ("ell: 2", "learner: forest, sizes: optimal", "the programs need a VC dimension"),
         ("trials: 2", "shown_in: queries_on_tables", "queries_on_tables draws only a table"),
         ("trials: 2", "shown_in: agnostik", "did you mean 'agnostic'"),
+        ("trials: 2", "figure: {x: elll}", "figure > x: unknown option 'elll'; did you mean 'ell'"),
+        ("trials: 2", "figure: {colours: {on: red}}", "colours: unknown method 'on'"),
+        ("trials: 2", "figure: {colours: [rde]}", "'rde' is no colour"),
+        ("trials: 2", "figure: {font: Tmies}", "figure > font: unknown font 'Tmies'"),
+        ("trials: 2", "figure: {venue: nips}", "did you mean 'neurips'"),
+        ("trials: 2", "figure: false", "there is no figure to build"),
+        ("scenarios:", "schedules: {Mine: {n: 9, d: 1}}\nscenarios:", "would share their files"),
+        ("scenarios:", "schedules: {s: {n: 9}}\nscenarios:", "s > d: this key is missing"),
+        ("scenarios:", "prefix: my2\nscenarios:", "letters only"),
+        ("    trials", "\ttrials", "line 6: found character '\\t'"),
+        ("1e-3}", "1e-3", "while parsing a flow mapping from line 3"),
+        ("verify", "\0", "line 4: special characters are not allowed"),
+        ("verify", "[" * 2000 + "]" * 2000, "nested too deeply"),
+        ("scenarios:", BOMB + "scenarios:", "line 5: this stands for 111,111 values"),
         (GOOD, "", "write keys and values"),
     ],
+    ids=lambda value: ascii(value[:30]),
 )
 def test_a_mistake_is_refused_with_its_place_and_fix(write, old, new, message):
     with pytest.raises(InputError, match=re.escape(message)):
@@ -104,49 +121,49 @@ def test_all_mistakes_are_reported_at_once(write):
 
 
 def test_another_config_has_its_own_scenarios_and_folder(write):
-    study = Study.open([write(GOOD)], {})
-    assert (study.output, list(study.captions)) == ("mine", ["mine"])
-    assert Study.open([], {}).output == "figures"
+    study = Study([write(GOOD)], {})
+    assert (study.output.folder, list(study.figures)) == ("mine", ["mine"])
+    assert Study([], {}).output.folder == "figures"
 
 
-def test_another_config_cannot_overwrite_the_figures_or_a_readme(write):
+def test_another_config_cannot_take_the_figures_or_another_configs_folder(write):
     with pytest.raises(InputError, match="only the default config"):
-        Study.open([write(GOOD, "figures.yaml")], {})
+        Study([write(GOOD, "figures.yaml")], {})
     Path("mine").mkdir()
-    write("my notes", "mine/README.md")
-    with pytest.raises(InputError, match=r"would overwrite mine.README"):
-        Study.open([write(GOOD)], {})
+    write('{"files": {}, "config_file": "mine.yml"}', "mine/digests.json")
+    write(GOOD, "mine.yml")
+    with pytest.raises(InputError, match=r"mine/ holds the figures of mine\.yml"):
+        Study([write(GOOD)], {}).write_specs()
 
 
-def test_command_line_settings_are_not_silently_ignored():
-    with pytest.raises(InputError, match="--configfile"):
-        Study.open([], {"seed": 3})
+def test_the_command_line_changes_keys_at_any_depth(write):
+    config = load(write(GOOD), {"seed": 3, "scenarios": {"mine": {"n": ["1e3", "20"]}}})
+    assert (config.seed, config.scenarios["mine"].n) == (3, [20, 1000])
+    with pytest.raises(InputError, match="unknown key 'sead'"):
+        load(write(GOOD), {"sead": 3})
 
 
-def test_the_data_job_is_told_the_data_that_were_typed(write):
-    config = write(GOOD.replace("interval", "halfspace, dim: [1, 2]"))
-    sets = json.loads(Study.open([config], {}).jobs["data", "mine"].json)["sets"]
-    assert [Synthetic(**entry["data"]).dim for entry in sets] == [1, 2]
-
-
-def test_resources_follow_n(write):
-    def trials(n):
-        jobs = Study.open([write(GOOD.replace("1e6", n))], {}).jobs
-        return next(job for (rule, _), job in jobs.items() if rule == "trials")
-
-    small, large = trials("1e3"), trials("1e8")
-    assert large.mem_mb > 10 * small.mem_mb
-    assert large.minutes > 2 * small.minutes
+@pytest.mark.parametrize(
+    ("keys", "ledger"),
+    [
+        ("", False),
+        ("theory: true", True),
+        ("theory: true\ntitle: Mine", False),
+        ("claims: true", True),
+    ],
+)
+def test_the_ledger_is_for_those_who_ask(write, keys, ledger):
+    assert ("claims.csv" in Study([write(f"{keys}\n{GOOD}")], {}).files) == ledger
 
 
 def test_the_examples_in_the_reference_load(write):
     write("id,age,outcome\n1,30,ill\n2,40,well\n", "my.csv")
     text = (ROOT / "config/README.md").read_text("utf-8")
     examples = [load(write(block)) for block in re.findall(r"```yaml\n(.*?)```", text, re.S)]
-    assert [list(config.scenarios) for config in examples] == [["intervals"], ["patients"]]
+    assert len(examples) > 1 and all(config.scenarios or config.schedules for config in examples)
 
 
 def test_the_large_config_reaches_ten_million_items(write):
-    study = Study.open([ROOT / "config/large.yaml"], {})
-    assert study.output == "large"
+    study = Study([ROOT / "config/large.yaml"], {})
+    assert study.output.folder == "large"
     assert max(n for s in study.config.scenarios.values() for _, n in s.sets()) == 10**7

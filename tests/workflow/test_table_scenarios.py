@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from lgt import InputError
-from lgt_study import ROOT, datasets
+from lgt_study import ROOT, datasets, digests
 from lgt_study.config import load
-from lgt_study.jobs import Study
+from lgt_study.datasets.base import Shape
 from lgt_study.realdata import PUBLIC
+from lgt_study.study import Study
 
 CONFIG = """\
 scenarios:
@@ -36,13 +37,14 @@ def folder(tmp_path, monkeypatch):
 
 
 def source(config="mine.yaml"):
+    digests.STAMPS.clear()  # as in a new run
     (data,) = load(Path(config)).scenarios["mine"].data
     return data
 
 
 def test_a_table_is_taken_whole_and_shuffled_with_its_labels():
     ((data, n),) = load(Path("mine.yaml")).scenarios["mine"].sets()
-    X, y, _ = data.sample(n, seed=0)
+    X, y, *_ = data.sample(n, seed=0)
     assert (n, list(X)) == (40, ["age", "score"])
     assert sorted(X["age"]) == list(range(40)) != list(X["age"])
     assert (y == (X["age"] >= 30)).all()
@@ -64,7 +66,7 @@ def test_the_control_has_the_same_labels_and_unrelated_features():
 @pytest.mark.parametrize("name", PUBLIC)
 def test_a_public_table_has_its_stated_shape(name):
     data = datasets.parse({"public": name})
-    assert data.measure()[:3] == data.shape[:3]
+    assert Shape.of(*data.contents[::2])[:3] == data.shape()[:3]
 
 
 def test_a_file_lies_beside_the_config_or_in_the_working_folder_but_not_in_both():
@@ -79,13 +81,14 @@ def test_a_file_lies_beside_the_config_or_in_the_working_folder_but_not_in_both(
 
 
 def test_editing_the_file_reruns_its_scenario_alone():
-    before = Study.open([Path("mine.yaml")], {}).folders
+    before = Study([Path("mine.yaml")], {}).specs
     Path("my.csv").touch()
-    assert Study.open([Path("mine.yaml")], {}).folders == before
+    assert Study([Path("mine.yaml")], {}).specs == before
     Path("my.csv").write_text(TABLE.replace("p7,b,7,", "p7,b,8,"))
-    changed = Study.open([Path("mine.yaml")], {}).folders - before
-    names = {Path(folder).parent.name for folder in changed}
-    assert names == {"mine", "mine.guided", "all"}
+    digests.STAMPS.clear()  # as in a new run
+    after = Study([Path("mine.yaml")], {}).specs
+    changed = {job for job in after if after[job] != before[job]}
+    assert changed == {"trials/mine/1-guided", "data/mine/n=40", "manifest"}
 
 
 def test_a_table_that_was_checked_is_not_read_again():
@@ -93,7 +96,7 @@ def test_a_table_that_was_checked_is_not_read_again():
     code = (
         f"import sys, pathlib; sys.path[:0] = {[str(ROOT), str(ROOT / 'workflow')]};"
         "from lgt_study.config import load; load(pathlib.Path('mine.yaml'));"
-        "from lgt_study.jobs import Study; Study.open([], {});"
+        "from lgt_study.study import Study; Study([], {});"
         "print({'pandas', 'sklearn', 'scipy'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -110,7 +113,12 @@ def test_a_table_that_was_checked_is_not_read_again():
         ("mine.yaml", "positive: ill", "positive: sick", "'sick' is not one of"),
         ("mine.yaml", "outcome, drop: [id, site], positive: ill", "site", "the data have 3"),
         ("mine.yaml", "oracle: or", "n: 41", "my.csv has 40 rows; lower n"),
-        ("mine.yaml", "prior: score", "prior: age", "column of chances 'age'; choose from score"),
+        (
+            "mine.yaml",
+            "prior: score",
+            "prior: age",
+            "column of probabilities 'age'; choose from score",
+        ),
         ("mine.yaml", "prior: score", "learner: interval", "takes one feature"),
         ("mine.yaml", "guided, prior: score", "nadplgt", "name a class with `hypotheses:`"),
         ("mine.yaml", "oracle: or", "shown_in: agnostic", "agnostic draws only a concept"),

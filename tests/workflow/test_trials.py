@@ -9,50 +9,59 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lgt_study.algorithms import ALGORITHMS, parse
-from lgt_study.algorithms.base import Cell
+from lgt_study import ROOT, digests
+from lgt_study.config import Scenario
 from lgt_study.datasets import parse as source
 from lgt_study.datasets.synthetic import CONCEPTS, Synthetic
 from lgt_study.figures import how_it_works, scenario
 from lgt_study.figures.base import told
 from lgt_study.figures.methods import at_best, with_limit
 from lgt_study.figures.queries_against_caps import best_dorfman, risks
+from lgt_study.methods.entry import BUILT_IN
 from lgt_study.render import render
-from lgt_study.schedules import solve
-from lgt_study.sources import FOLDERS, sources
-from lgt_study.summaries import summarise, summarise_progress
+from lgt_study.script import as_csv
+from lgt_study.style import Style
+from lgt_study.summaries import gather, summarise, summarise_progress
 from lgt_study.tables import read, to_csv
 from lgt_study.theory import counterexamples, example
 from lgt_study.trials import run
 
 
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def trials_of(methods, data, sizes, oracle="verify", count=3, table="trials"):
     """A table of the runs of methods given as {name: [options, …]}."""
-    datasets = [{"data": data, "n": n, "seeds": range(count)} for n in sizes]
-    entries, schedules = [], {}
-    for position, n in enumerate(sizes):
-        for name, variants in methods.items():
-            for options in variants:
-                if request := parse(options).schedule(Cell(source(data), n, oracle)):
-                    schedules[str(len(entries))] = solve(**request)
-                swept = " ".join(key for key in options if options[key] != variants[0][key])
-                names = {"method": name, "swept": swept or np.nan, "options": options}
-                entries.append({"cell": len(entries), "set": position, "oracle": oracle, **names})
-    rows = [row for trial in run("test", entries, datasets, schedules) for row in trial[table]]
-    return pd.DataFrame(rows).replace({None: np.nan}).infer_objects()
+    given = {"methods": methods, "data": data, "n": sizes, "oracle": oracle}
+    cells = list(Scenario.model_validate(given).in_order())
+    rows = list(run(0, [cell.spec | {"trials": [0, count]} for *_, cell in cells]))
+    parts = {
+        name: read([StringIO(as_csv(row for each in rows for row in each[name]))], as_text=True)
+        for name in rows[0]
+    }
+    named = [
+        {"id": cell.id, "method": name, "swept": swept, "data_set": "", "trials": count}
+        for name, swept, cell in cells
+    ]
+    gathered = dict(
+        zip(("trials", "stages", "progress"), gather("test", named, parts), strict=True)
+    )
+    return read([StringIO(to_csv(gathered[table]))])
 
 
 @pytest.mark.parametrize("concept", CONCEPTS)
 def test_clean_labels_are_in_the_class_and_have_their_share(concept):
     data = Synthetic(concept=concept, **({"k": 7} if concept == "sparse" else {"positives": 0.07}))
-    X, y, _ = data.sample(100, seed=0)
+    X, y, *_ = data.sample(100, seed=0)
     assert y.sum() == 7
     assert (data.hypotheses().erm(X, y)(X) == y).all()
 
 
 @pytest.mark.parametrize("kind", ["flips", "boundary", "outside"])
 def test_noise_has_its_rate_and_its_place(kind):
-    X, clean, _ = Synthetic(concept="threshold").sample(50_000, seed=1)
+    X, clean, *_ = Synthetic(concept="threshold").sample(50_000, seed=1)
     data = Synthetic(concept="threshold", noise=0.05, noise_kind=kind)
     y = data.sample(50_000, seed=1).y
     wrong = X[y != clean, 0]
@@ -63,23 +72,26 @@ def test_noise_has_its_rate_and_its_place(kind):
 
 
 def test_algorithm_1_runs_on_the_sizes_that_it_is_given():
-    data = Synthetic(concept="threshold")
-    cell = Cell(data, 100, "verify", {"sizes": [13, 87], "errors": [1, 0.5]})
-    outcome = parse({"algorithm": "adplgt", "ell": 1}).trial(cell, data.sample(100, 0))
-    assert [stage["size"] for stage in outcome.stages] == [13, 87]
-    assert sum(stage["queries"] for stage in outcome.stages) == outcome.queries
+    runs = {"a": [{"algorithm": "adplgt", "sizes": [13, 87]}]}, {"concept": "threshold"}, [100]
+    stages = trials_of(*runs, count=1, table="stages")
+    assert stages["size"].tolist() == [13, 87]
+    assert stages["queries"].sum() == trials_of(*runs, count=1)["queries"].item()
 
 
 def test_needed_is_the_first_m_that_decodes():
-    data = Synthetic(concept="interval")
-    for seed in range(10):
-        cell, sample = Cell(data, 40, "parity"), data.sample(40, seed)
+    def trials(m):
+        methods = {"a": [{"algorithm": "nadplgt", "queries": m}]}
+        return trials_of(methods, {"concept": "interval"}, [40], "parity", count=10)
 
-        def outcome(m, cell=cell, sample=sample):
-            return parse({"algorithm": "nadplgt", "queries": m}).trial(cell, sample)
+    first = trials(list(range(1, 30))).query("status == 'unique'").groupby("trial")["queries"].min()
+    assert trials("needed")["queries"].tolist() == first.tolist()
 
-        first = next(m for m in range(1, 99) if outcome(m).status == "unique")
-        assert outcome("needed").queries == first
+
+def test_wrong_labels_are_counted():
+    # One test of half the items leaves COMP with every item, or with the other half.
+    methods = {"a": [{"algorithm": "comp", "queries": 1}]}
+    wrong = trials_of(methods, {"concept": "sparse"}, [1000], "or", count=10)["wrong"]
+    assert ((wrong == 999) | wrong.between(430, 570)).all() and 0 < (wrong == 999).sum() < 10
 
 
 def test_failed_trials_stay_in_the_summary_and_intervals_match_scipy():
@@ -126,12 +138,26 @@ def test_any_scenario_gets_a_chart(variants, sizes, axis, points):
         {"summary": summarise(trials_of(methods, {"concept": "interval"}, sizes))}
     )
     assert [row["x_axis"] for row in chart.rows()] == [axis] * points
-    assert render(chart)["pdf"].startswith(b"%PDF")
+    assert render(chart, Style())["pdf"].startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize(
+    ("x", "y", "axes", "points"),
+    [
+        ("ell", "rounds", ("hypotheses learnt ℓ", "rounds"), 2 * 2 + 2),
+        ("search", "wrong", ("search: dorfman", "wrong labels"), 2 * 2 + 2),
+        ("rounds", None, ("rounds", "queries"), 2 * 2 + 1),
+    ],
+)
+def test_a_figure_chooses_its_axes(x, y, axes, points):
+    ours = {"algorithm": "adplgt", "ell": [1, 2], "search": ["dorfman", "splitting"]}
+    summary = summarise(trials_of({"ours": ours} | ONE_BY_ONE, {"concept": "interval"}, [200]))
+    rows = list(scenario.chart({"summary": summary}, x, y).rows())
+    assert (rows[0]["x_axis"], rows[0]["y_axis"], len(rows)) == (*axes, points)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_a_trial_runs_no_code_outside_its_digest(name):
-    module = ALGORITHMS[name].__module__
     data = {"concept": "sparse" if name in ("comp", "dd") else "halfspace"}
     oracle = "or" if name in ("comp", "dd", "nadplgt") else "histogram"
     methods, called = {"a": [{"algorithm": name}]}, set()
@@ -142,16 +168,15 @@ def test_a_trial_runs_no_code_outside_its_digest(name):
     finally:
         sys.setprofile(None)
     ours = {
-        Path(file).relative_to(folder.parent).as_posix()
+        ".".join(Path(file).relative_to(folder.parent).with_suffix("").parts)
         for file in called
-        for folder in FOLDERS.values()
+        for folder in (ROOT / "lgt", ROOT / "workflow/lgt_study")
         if Path(file).is_relative_to(folder)
     }
-    assert "lgt/oracle.py" in ours
-    digested = sources(["scripts.trials", "scripts.schedule", module, Synthetic.__module__])
-    assert ours <= digested.keys()
-    assert any("lgt/guided/" in file for file in digested) == (name == "guided")
-    assert not any("lgt/tables/" in file for file in digested)
+    digested = digests.code([], ROOT / "scripts/trials.py")
+    of_the_test = {"lgt_study.config", "lgt_study.summaries", "lgt_study.tables"}
+    assert "lgt.oracle" in ours
+    assert {module.removesuffix(".__init__") for module in ours} - of_the_test <= digested.keys()
 
 
 def test_uncertainty_sampling_searches_a_line_as_bisection_does():

@@ -39,6 +39,7 @@ class Axis:
     label: str
     scale: Literal["linear", "log", "whole", "steps", "share", "bare"] = "log"
     names: Sequence[str] = ()  # of the places 0, 1, …, if it shows categories
+    lim: tuple[float, float] | None = None
 
     def at(self, x: float) -> str:
         """Its label, with the category that x lies in."""
@@ -59,27 +60,30 @@ class Chart:
     """Panels in rows. They share one legend, unless each is to have its own."""
 
     panels: Sequence[Panel]
-    columns: int = 2
+    columns: int = 2  # at most: a narrow figure has fewer, unless they are `asked_columns`
     own_legends: bool = False
     same_y: bool = False
     note: str = ""  # in small print, at the foot
+    title: str = ""
+    asked_columns: int | None = None
+    table: Sequence[dict[str, Any]] = ()  # to publish in place of the plotted numbers
 
-    def rows(self) -> Iterator[dict[str, Any]]:
+    def rows(self, clouds: bool = True) -> Iterator[dict[str, Any]]:
         """Every plotted number."""
         for i, panel in enumerate(self.panels):
-            for curve in panel.curves:
+            for curve in (c for c in panel.curves if clouds or c.look.kind != "cloud"):
                 numbers = {name: getattr(curve, name) for name in ("x", "y", "low", "high")}
                 columns = {k: list(v) for k, v in numbers.items() if v is not None}
                 for j in range(len(curve.x)):
                     cell = {k: f"{v[j]:.7g}" for k, v in columns.items() if math.isfinite(v[j])}
                     yield {
-                        "panel": self.title(i),
+                        "panel": self.heading(i),
                         "series": f"{curve.of}: {curve.label}" if curve.of else curve.label,
                         "x_axis": panel.x.at(columns["x"][j]),
                         "y_axis": panel.y.label,
                     } | {name: cell.get(name) for name in numbers}
 
-    def title(self, i: int) -> str:
+    def heading(self, i: int) -> str:
         """A panel's title, with the letter by which a caption can name it."""
         lettered = 1 < len(self.panels) <= 26
         return f"({chr(ord('a') + i)}) " * lettered + self.panels[i].title
@@ -88,10 +92,10 @@ class Chart:
 def number(value: Any) -> str:
     """A number as an author would write it: 200, 2,000, 10⁵, 0.003. Text stays as it is."""
     try:
-        value = float(value)
+        value = float(str(value))  # so that True stays a word
     except ValueError:
         return str(value)
-    if value > 0 and not 1e-3 <= value < 1e3 and math.log10(value) % 1 == 0:
+    if 0 < value < math.inf and not 1e-3 <= value < 1e3 and math.log10(value) % 1 == 0:
         return power_of_ten(value)
     return f"{value:,.0f}" if value >= 1e3 else f"{value:.3g}"
 

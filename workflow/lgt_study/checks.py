@@ -7,27 +7,28 @@ from shutil import which
 from subprocess import run
 from typing import Any
 
+import numpy as np
+
 from lgt_study import ROOT
-from lgt_study.folders import MANIFEST
-from lgt_study.script import read_json
-from lgt_study.sources import checksum
+from lgt_study.digests import checksum
+from lgt_study.outputs import MANIFEST, Output
 
 # Another processor can change a fit's last bits, and so a trial's path. A mean may then move
 # inside its published 95% interval; a number without an interval may move by this share.
 TOLERANCE = 1e-4
 
 
-def out_of_date(output: Path, made_from: dict[str, Any]) -> Iterator[str]:
-    """Each reason why `output` is not what today's code and config would give."""
-    if not (output / MANIFEST).exists():
+def out_of_date(folder: Output, wanted: dict[str, Any]) -> Iterator[str]:
+    """Each reason why a folder is not what today's code, libraries and config would give."""
+    output = Path(folder.folder)
+    if not (recorded := folder.manifest()):
         yield f"{output / MANIFEST} is missing"
         return
-    recorded = read_json(output / MANIFEST)
-    if recorded["config"] != made_from["config"]:
+    if recorded["config"] != wanted["config"]:
         yield "the config or a caption has changed"
-    for file, digest in made_from["sources"].items():
-        if recorded["sources"].get(file) != digest:
-            yield f"{file} has changed"
+    for source, digest in wanted["sources"].items():
+        if recorded["sources"].get(source) != digest:
+            yield f"{source} has changed"
     for file, digest in recorded["files"].items():
         if not (output / file).exists() or checksum(output / file) != digest:
             yield f"{output / file} is missing or edited"
@@ -56,6 +57,9 @@ def disagreement(fresh: str, published: str) -> str | None:
     names = ["claim", "printed", "verdict"] if "verdict" in new else ["panel", "series"]
     if new.shape != old.shape or list(new) != list(old):
         return "the rows or columns differ"
+    if "segment" in new:  # a schedule
+        same = np.isclose(new, old, rtol=TOLERANCE, equal_nan=True).all()
+        return None if same else "the schedules differ"
     bad = (new[names].fillna("") != old[names].fillna("")).any(axis=1)
     if "y" in new:
         slack = TOLERANCE * old[["x", "y"]].abs()
@@ -71,11 +75,11 @@ def disagreement(fresh: str, published: str) -> str | None:
     return f"{bad.sum()} rows differ; the first is now [{now}], and was [{before}]"
 
 
-def compare(fresh: Path, published: Path) -> Iterator[str]:
+def compare(fresh: str, published: Path) -> Iterator[str]:
     """Each way in which a fresh table fails to confirm the published one."""
     versions = dict(references(published))
     if not versions:
         yield f"{published} is missing"
     for name, text in versions.items():
-        if problem := disagreement(fresh.read_text("utf-8"), text):
+        if problem := disagreement(fresh, text):
             yield f"{name}: {problem}"

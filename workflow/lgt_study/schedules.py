@@ -4,6 +4,7 @@ from itertools import accumulate
 from typing import Any
 
 from lgt.schedules import (
+    MAX_BEST_ELL,
     Schedule,
     best_ell,
     closed_form_schedule,
@@ -13,19 +14,19 @@ from lgt.schedules import (
     program_cost,
 )
 
-MAX_BEST_ELL = 64  # the program gains a little more up to hundreds of stages, each a refit
+KINDS = ["optimal", "agnostic", "closed form", "geometric"]
 
 
-def solve(kind: str, n: int, d: int, ell: Any, eps0: float | None) -> dict[str, Any]:
+def solve(kind: Any, n: int, d: int, ell: Any, eps0: float | None) -> dict[str, Any]:
     """The sizes, their cost in the program, and the error that it allows at each stage.
 
-    An infeasible closed form has no sizes and no cost.
+    `kind` is one of `KINDS`, or the sizes. An infeasible closed form has no sizes and no cost.
     """
     if ell == "best":
         ell = best_ell(n, d, eps0=eps0, max_ell=MAX_BEST_ELL)
     schedule: Schedule | None
-    if kind == "geometric":
-        sizes = geometric_sizes(n, ell, d)
+    if kind == "geometric" or kind not in KINDS:
+        sizes = geometric_sizes(n, ell, d) if kind == "geometric" else kind
         schedule = Schedule(program_cost(sizes, d, eps0=eps0), sizes)
     elif kind == "closed form":
         schedule = closed_form_schedule(n, d, ell, eps0=eps0)

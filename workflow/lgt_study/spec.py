@@ -1,7 +1,5 @@
-"""What every part of a config shares: strict keys, sweeps, and hashes of plain values."""
+"""What every part of a config shares: strict keys, limits and sweeps."""
 
-import hashlib
-import json
 import math
 from difflib import get_close_matches
 from itertools import product
@@ -10,18 +8,14 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
 MAX_SWEEP = 1_000
-UNSWEPT = ("drop",)  # the keys whose one value is a list
-
-
-def fingerprint(value: Any) -> str:
-    """A hash of a JSON value, the same on every machine."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def unknown(kind: str, name: object, known: Any) -> str:
     """The message for a name that is not among the `known`."""
-    nearest = get_close_matches(str(name).lower(), list(known), n=1)
-    fix = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
+    folded = {option.lower(): option for option in known}
+    nearest = [folded[word] for word in get_close_matches(str(name).lower(), folded, n=1)]
+    choice = f"choose from {', '.join(known)}" if known else "remove it"
+    fix = f"did you mean '{nearest[0]}'?" if nearest else choice
     return f"unknown {kind} '{name}'; {fix}"
 
 
@@ -37,7 +31,8 @@ class Spec(BaseModel):
     def _known_keys(cls, raw: Any) -> Any:
         if not isinstance(raw, dict):
             raise ValueError(f"write keys and values here, from: {', '.join(cls.model_fields)}")
-        if strays := [key for key in raw if key not in cls.model_fields]:
+        strays = [key for key in raw if key not in cls.model_fields]
+        if strays and cls.model_config.get("extra") != "allow":
             raise ValueError("; ".join(unknown("key", key, cls.model_fields) for key in strays))
         return raw
 
@@ -74,25 +69,36 @@ def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+def _is_one_value(entry: dict[str, Any], key: str) -> bool:
+    """Whether a list is one value, and no sweep: a table's `drop`, or Algorithm 1's own sizes."""
+    if key == "sizes" and entry.get("algorithm") == "adplgt":
+        return all(type(size) in (int, float) or size == "rest" for size in entry[key])
+    return key == "drop" and "table" in entry
+
+
 def _expand(raw: Any) -> list[Any]:
-    """Every combination of the lists in a mapping, or in each of several mappings."""
+    """Every combination of the lists in a mapping, at any depth, or in each of several."""
     points = []
     for entry in listed(raw):
         if not isinstance(entry, dict):
             points.append(entry)
             continue
         choices = [
-            value if isinstance(value, list) and value and key not in UNSWEPT else [value]
+            [value]
+            if value == [] or (isinstance(value, list) and _is_one_value(entry, key))
+            else _expand(value)
             for key, value in entry.items()
         ]
-        if (count := math.prod(map(len, choices))) > MAX_SWEEP:
+        if (count := len(points) + math.prod(map(len, choices))) > MAX_SWEEP:
             raise ValueError(f"the lists make {count:,} combinations; the limit is {MAX_SWEEP:,}")
         points += [dict(zip(entry, values, strict=True)) for values in product(*choices)]
     return points
 
 
+def _distinct(points: list[Any]) -> list[Any]:
+    return list({repr(point): point for point in points}.values())
+
+
 T = TypeVar("T")
 # One value or a list of them. In a mapping, each list is swept in turn.
-Sweep = Annotated[
-    list[T], BeforeValidator(_expand), AfterValidator(lambda points: list(dict.fromkeys(points)))
-]
+Sweep = Annotated[list[T], BeforeValidator(_expand), AfterValidator(_distinct)]

@@ -5,7 +5,40 @@ import pandas as pd
 from pandas.api.typing import SeriesGroupBy
 from scipy.special import betaincinv, stdtrit
 
-OUTCOMES = ["trial", "status", "exact", "queries", "rounds", "work"]
+from lgt.errors import InputError
+
+MEANS = ["queries", "rounds", "work", "wrong"]
+OUTCOMES = ["trial", "data_seed", "seed", "status", "exact", *MEANS]
+
+
+def gather(scenario: str, cells: list[dict], parts: dict[str, pd.DataFrame]) -> list[pd.DataFrame]:
+    """The trials, stages and progress of a scenario's `cells`, in its order and by its names.
+
+    The `parts` hold text, so that the result is the same however the trials were divided.
+    """
+    named = pd.DataFrame(cells).rename_axis("cell").reset_index().assign(scenario=scenario)
+
+    def of_cells(table: str, *columns: str) -> pd.DataFrame:
+        rows = parts[table].rename(columns={"cell": "id"}).astype({"trial": int})
+        rows = named[["cell", "id", *columns]].merge(rows).drop(columns="id")
+        return rows.sort_values(["cell", "trial"], kind="stable", ignore_index=True)
+
+    names = ["scenario", "method", "swept", "data_set"]
+    trials = of_cells("trials", *names)
+    if trials.groupby("cell").size().tolist() != named["trials"].tolist():
+        raise InputError("the config was saved during the run; run the same command again")
+    trials = trials.astype(dict.fromkeys(MEANS, float)).assign(exact=trials["exact"] == "True")
+    # The classical decoders are not marked: they prove their labels whenever their pools allow.
+    unproved = (trials["status"] == "unproved") & ~trials["algorithm"].isin(["comp", "dd"])
+    unproved |= trials["algorithm"] == "one_round"
+    marked = unproved.groupby([trials["method"], trials["algorithm"]]).transform("any")
+    trials.loc[marked, "method"] += " (uncertified)"
+    conditions = sorted(trials.columns.difference(["cell", *names, *OUTCOMES]))
+    details = [
+        of_cells(table).apply(pd.to_numeric) if len(parts[table]) else parts[table]
+        for table in ("stages", "progress")
+    ]
+    return [trials[["cell", *names, *conditions, *OUTCOMES]], *details]
 
 
 def _mean(values: SeriesGroupBy, name: str) -> pd.DataFrame:
@@ -44,7 +77,7 @@ def summarise(trials: pd.DataFrame) -> pd.DataFrame:
         cells.size().rename("trials"),
         cells["mistaken"].sum(),
         _share(cells["decoded"], "decoded"),
-        *(_mean(cells[name], name) for name in ("queries", "rounds", "work")),
+        *(_mean(cells[name], name) for name in MEANS),
     ]
     return pd.concat(parts, axis=1).reset_index()
 

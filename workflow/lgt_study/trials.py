@@ -1,37 +1,143 @@
-"""The loop that runs methods on data sets. Each set is drawn once, and every method meets it."""
+"""Run methods on data sets. Each set is drawn once, and every method of the job meets it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
+from typing import Any
 
-from lgt_study import algorithms, datasets
-from lgt_study.algorithms.base import Cell, Row
+import numpy as np
+
+from lgt.errors import NoMatch
+from lgt.method import Method, Recovery, Task
+from lgt.nonadaptive import NonAdaptive
+from lgt.oracle import Oracle
+from lgt.queries import Kind, Meter, Plan
+from lgt.recovery import Result, recover
+from lgt_study.datasets.base import Sample
+from lgt_study.methods.cell import MOST_NEEDED, Cell, Row
 
 
-def run(
-    scenario: str, entries: list[Row], sets: list[Row], schedules: dict[str, Row]
-) -> Iterator[dict[str, list[Row]]]:
-    """For each trial of each cell, the rows that it adds to each table."""
-    for position, group in groupby(entries, lambda entry: entry["set"]):
-        dataset = sets[position]
-        data, n = datasets.parse(dataset["data"]), dataset["n"]
-        cells = []
-        for entry in group:
-            method = algorithms.parse(entry["options"])
-            cell = Cell(data, n, entry["oracle"], schedules.get(str(entry["cell"]), {}))
-            named = {key: entry[key] for key in ("cell", "method", "swept")}
-            named["method"] += " (uncertified)" * method.uncertified
-            columns = {"scenario": scenario, **named, **data.columns(n), "n": n}
-            cells.append((method, cell, columns | method.columns(cell)))
+@dataclass(frozen=True)
+class Outcome:
+    """What one trial measured. A trial that fails is kept, with its status."""
 
-        for trial, seed in enumerate(dataset["seeds"]):
-            sample = data.sample(n, seed)
-            for method, cell, columns in cells:
+    status: str
+    exact: bool = False
+    wrong: int | None = None  # labels
+    queries: int | None = None
+    rounds: int | None = None
+    work: int | None = None
+    stages: list[Row] = field(default_factory=list)
+    progress: list[Row] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Metered(Method):
+    """A method whose cost can be read even if it ends with no result."""
+
+    method: Method
+    meter: Meter
+
+    @property
+    def oracles(self) -> tuple[Kind, ...]:
+        return self.method.oracles
+
+    def plan(self, task: Task) -> Plan[Recovery]:
+        return self.meter.watch(self.method.plan(task))
+
+
+def run(seed: int, specs: list[Row]) -> Iterator[dict[str, list[Row]]]:
+    """For each trial that a cell's spec lists, the rows that it adds to each table."""
+    for _, group in groupby(specs, lambda spec: (spec["data"], spec["n"])):
+        cells = [(Cell.parse(spec), range(*spec["trials"])) for spec in group]
+        data, n = cells[0][0].data, cells[0][0].n
+        columns = [cell.columns() for cell, _ in cells]
+        for number in sorted({number for _, trials in cells for number in trials}):
+            sample = data.sample(n, data_seed := data.seed(seed, n, number))
+            for (cell, trials), conditions in zip(cells, columns, strict=True):
+                if number not in trials:
+                    continue
                 try:
-                    outcome = dict(vars(method.trial(cell, sample)))
+                    outcome = dict(vars(trial(cell, sample)))
                 except Exception as error:
-                    error.add_note(f"in trial {trial} (data seed {seed}) of {columns}")
+                    error.add_note(f"in trial {number} (data seed {data_seed}) of {cell.spec}")
                     raise
-                key = {"cell": columns["cell"], "trial": trial}
+                key = {"cell": cell.id, "trial": number}
                 details = {t: [key | row for row in outcome.pop(t)] for t in ("stages", "progress")}
-                yield details | {"trials": [columns | key | outcome]}
-        print(f"{dataset['data']}, n = {n}: done")
+                seeds = {"data_seed": data_seed, "seed": sample.seed}
+                yield details | {"trials": [conditions | key | seeds | outcome]}
+
+
+def trial(cell: Cell, sample: Sample) -> Outcome:
+    if cell.schedule and not cell.schedule["sizes"]:
+        return Outcome("infeasible")
+    if not (issubclass(cell.entry.cls, NonAdaptive) and cell.entry.columns().get("m") == "needed"):
+        return _once(cell, sample)
+
+    @cache
+    def outcome(m: int) -> Outcome:
+        return _once(cell, sample, queries=m)
+
+    def enough(m: int) -> bool:
+        return m == MOST_NEEDED or outcome(m).status not in ("ambiguous", "unproved")
+
+    # A larger design extends a smaller one, so once m is enough, so is every larger m.
+    high = 1
+    while not enough(high):
+        high *= 2
+    return outcome(bisect_left(range(high), True, lo=high // 2 + 1, key=enough))
+
+
+def _once(cell: Cell, sample: Sample, **changes: Any) -> Outcome:
+    labels, X = sample.labels, sample.X
+    oracle = Oracle.simulated(labels, cell.oracle, sample.classes)
+    if not cell.entry.ours:
+        # Other code may write to X, which the next method meets too, or draw unseeded numbers.
+        X = deepcopy(X)
+        np.random.seed(sample.seed % 2**32)  # noqa: NPY002
+    method = _Metered(cell.build(sample, **changes), spent := Meter())
+    try:
+        result = recover(X, oracle, method, seed=sample.seed)
+    except NoMatch:
+        return Outcome("no match", queries=spent.queries, rounds=spent.rounds)
+    wrong = int((result.labels != labels).sum())
+    costs = result.queries, result.rounds, result.work
+    stages = _stages(result, cell.schedule["errors"]) if cell.schedule else []
+    progress = _progress(result) if cell.data.family == "table" and result.certified else []
+    return Outcome(result.status, not wrong, wrong, *costs, stages, progress)
+
+
+def _stages(result: Result, allowed: list[float]) -> list[Row]:
+    """The inside of a run of Algorithm 1, a row a stage."""
+    rows = []
+    for stage, group in groupby(result.sides, lambda side: side.stage):
+        sides = list(group)
+        size, positive = sum(len(s.items) for s in sides), [s for s in sides if s.guess]
+        rows.append(
+            {
+                "stage": stage,
+                "size": size,
+                "trained_on": sides[0].trained_on,
+                "pac_error": allowed[stage - 1],
+                "error_rate": sum(s.errors for s in sides) / size,
+                "errors_positive": sum(s.errors for s in positive),
+                "queries": sum(s.queries for s in sides),
+                "queries_negative": sum(s.queries for s in sides if not s.guess),
+                "queries_positive": sum(s.queries for s in positive),
+            }
+        )
+    return rows
+
+
+def _progress(result: Result) -> list[Row]:
+    """The share of the labels proved, at twelve numbers of queries a decade, up to the last.
+
+    A method reports after whole rounds or searches, and is taken to advance evenly in between.
+    """
+    steps = np.arange(np.ceil(12 * np.log10(result.queries + 1)) + 1)
+    spent = np.unique(np.ceil(10 ** (steps / 12)).astype(int))
+    shares = np.interp(spent, *result.history.T) / len(result.labels)
+    return [{"spent": q, "proved": share} for q, share in zip(spent, shares, strict=True)]

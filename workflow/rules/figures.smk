@@ -1,17 +1,24 @@
 rule plot:
-    """One figure, and the numbers in it."""
+    """One figure, and the numbers in it, from the summaries and theory tables that it shows."""
     input:
-        unpack(job("plot", "inputs")),
+        spec=WORK + "/plot/{figure}/spec.json",
+        tables=lambda wildcards: STUDY.drawn_from(wildcards.figure),
     output:
-        pdf=result("plot", "figure.pdf"),
-        png=result("plot", "figure.png"),
-        csv=result("plot", "figure.csv"),
+        **{kind: published("{figure}." + kind) for kind in STUDY.config.style.files[1:]},
+        pdf=report(
+            published("{figure}.pdf"),
+            caption="../report/caption.rst",
+            category=lambda wildcards: STUDY.figures[wildcards.figure]["section"],
+            labels=lambda wildcards: {"figure": STUDY.figures[wildcards.figure]["title"]},
+        ),
+        plotted=WORK + "/plot/{figure}/plotted.csv",
+        receipt=WORK + "/plot/{figure}/receipt.json",
     log:
-        result("plot"),
+        WORK + "/plot/{figure}/job.log",
     resources:
-        mem_mb=job("plot", "mem_mb"),
-        runtime=job("plot", "minutes"),
+        mem_mb=memory,
+        runtime=minutes,
     params:
-        spec=job("plot", "json"),
+        caption=lambda wildcards: rst(STUDY.figures[wildcards.figure]["caption"]),
     script:
         "../../scripts/plot.py"

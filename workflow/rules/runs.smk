@@ -1,54 +1,89 @@
+def parts(table):
+    return lambda wildcards: [
+        f"{WORK}/trials/{wildcards.scenario}/{part}/{table}.csv"
+        for part in STUDY.parts[wildcards.scenario]
+    ]
+
+
 rule trials:
-    """One family of methods on a scenario's data. A large n is a job of its own."""
+    """Some twenty seconds of a scenario's trials."""
     input:
-        unpack(job("trials", "inputs")),
+        spec=WORK + "/trials/{scenario}/{part}/spec.json",
     output:
-        trials=result("trials", "trials.csv"),
-        stages=result("trials", "stages.csv"),
-        progress=result("trials", "progress.csv"),
+        trials=WORK + "/trials/{scenario}/{part}/trials.csv",
+        stages=WORK + "/trials/{scenario}/{part}/stages.csv",
+        progress=WORK + "/trials/{scenario}/{part}/progress.csv",
     log:
-        result("trials"),
+        WORK + "/trials/{scenario}/{part}/job.log",
+    priority: 1  # the short jobs then fill the cores at the end
     resources:
-        mem_mb=job("trials", "mem_mb"),
-        runtime=job("trials", "minutes"),
-    params:
-        spec=job("trials", "json"),
+        mem_mb=memory,
+        runtime=minutes,
     script:
         "../../scripts/trials.py"
 
 
 rule summary:
-    """A scenario's trials in one table, and their means and intervals."""
+    """A scenario's trials in one table, by their methods' names, and their means and intervals."""
     input:
-        unpack(job("summary", "inputs")),
+        spec=WORK + "/summary/{scenario}/spec.json",
+        trials=parts("trials"),
+        stages=parts("stages"),
+        progress=parts("progress"),
     output:
-        trials=result("summary", "trials.csv"),
-        summary=result("summary", "summary.csv"),
-        stages=result("summary", "stages.csv"),
-        progress=result("summary", "progress.csv"),
+        trials=WORK + "/summary/{scenario}/trials.csv",
+        summary=WORK + "/summary/{scenario}/summary.csv",
+        stages=WORK + "/summary/{scenario}/stages.csv",
+        progress=WORK + "/summary/{scenario}/progress.csv",
     log:
-        result("summary"),
+        WORK + "/summary/{scenario}/job.log",
     resources:
-        mem_mb=job("summary", "mem_mb"),
-        runtime=job("summary", "minutes"),
-    params:
-        spec=job("summary", "json"),
+        mem_mb=memory,
+        runtime=minutes,
     script:
         "../../scripts/summary.py"
+
+
+rule data:
+    """One trial's features and labels, on request. The trials draw them again from their seed."""
+    input:
+        spec=WORK + "/data/{scenario}/{data_set}/spec.json",
+    output:
+        table=WORK + "/data/{scenario}/{data_set}/{trial,[0-9]+}.{format,csv|parquet}",
+    log:
+        WORK + "/data/{scenario}/{data_set}/{trial}.{format}.log",
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    script:
+        "../../scripts/data.py"
+
+
+rule schedule:
+    """The programs of an entry under `schedules`, solved."""
+    input:
+        spec=WORK + "/schedule/{figure}/spec.json",
+    output:
+        table=WORK + "/schedule/{figure}/table.csv",
+    log:
+        WORK + "/schedule/{figure}/job.log",
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    script:
+        "../../scripts/schedule.py"
 
 
 rule theory:
     """A table that needs no scenario: the solved programs, or the counterexamples."""
     input:
-        unpack(job("theory", "inputs")),
+        spec=WORK + "/theory/{table}/spec.json",
     output:
-        table=result("theory", "table.csv"),
+        table=WORK + "/theory/{table}/table.csv",
     log:
-        result("theory"),
+        WORK + "/theory/{table}/job.log",
     resources:
-        mem_mb=job("theory", "mem_mb"),
-        runtime=job("theory", "minutes"),
-    params:
-        spec=job("theory", "json"),
+        mem_mb=memory,
+        runtime=minutes,
     script:
         "../../scripts/theory.py"

@@ -1,16 +1,16 @@
 rule ledger:
     """A verdict on each of the paper's claims."""
     input:
-        unpack(job("ledger", "inputs")),
+        **STUDY.evidence,
+        spec=WORK + "/ledger/spec.json",
     output:
-        claims=result("ledger", "claims.csv"),
+        claims=report(published("claims.csv"), category="Supplement"),
+        receipt=WORK + "/ledger/receipt.json",
     log:
-        result("ledger"),
+        WORK + "/ledger/job.log",
     resources:
-        mem_mb=job("ledger", "mem_mb"),
-        runtime=job("ledger", "minutes"),
-    params:
-        spec=job("ledger", "json"),
+        mem_mb=memory,
+        runtime=minutes,
     script:
         "../../scripts/ledger.py"
 
@@ -18,17 +18,20 @@ rule ledger:
 rule quotes:
     """The numbers to quote, for LaTeX and for the README."""
     input:
-        unpack(job("quotes", "inputs")),
+        spec=WORK + "/quotes/spec.json",
+        summary=expand(WORK + "/summary/{scenario}/summary.csv", scenario=STUDY.parts),
+        program=STUDY.evidence.get("program", []),
+        plotted=expand(WORK + "/plot/{figure}/plotted.csv", figure=STUDY.figures),
+        claims=STUDY.claims,
     output:
-        tex=result("quotes", "numbers.tex"),
-        headline=result("quotes", "headline.md"),
+        tex=published("numbers.tex"),
+        headline=published("headline.md"),
+        receipt=WORK + "/quotes/receipt.json",
     log:
-        result("quotes"),
+        WORK + "/quotes/job.log",
     resources:
-        mem_mb=job("quotes", "mem_mb"),
-        runtime=job("quotes", "minutes"),
-    params:
-        spec=job("quotes", "json"),
+        mem_mb=memory,
+        runtime=minutes,
     script:
         "../../scripts/quotes.py"
 
@@ -36,33 +39,37 @@ rule quotes:
 rule supplement:
     """Everything in one PDF, and as a gallery."""
     input:
-        unpack(job("supplement", "inputs")),
+        spec=WORK + "/supplement/spec.json",
+        figures=[OUTPUT / f"{figure}.pdf" for figure in STUDY.figures],
+        claims=STUDY.claims,
     output:
-        pdf=result("supplement", "supplement.pdf"),
-        gallery=result("supplement", "README.md"),
+        pdf=report(published("supplement.pdf"), category="Supplement"),
+        gallery=published("README.md"),
+        receipt=WORK + "/supplement/receipt.json",
     log:
-        result("supplement"),
+        WORK + "/supplement/job.log",
     resources:
-        mem_mb=job("supplement", "mem_mb"),
-        runtime=job("supplement", "minutes"),
-    params:
-        spec=job("supplement", "json"),
+        mem_mb=memory,
+        runtime=minutes,
     script:
         "../../scripts/supplement.py"
 
 
 rule manifest:
-    """What the outputs were made from."""
+    """Checksums of the outputs, and of what they were made from."""
     input:
-        unpack(job("manifest", "inputs")),
+        spec=WORK + "/manifest/spec.json",
+        receipts=[
+            *expand(WORK + "/plot/{figure}/receipt.json", figure=STUDY.figures),
+            *(rules.ledger.output.receipt for _ in STUDY.claims),
+            rules.quotes.output.receipt,
+            rules.supplement.output.receipt,
+        ],
     output:
-        digests=result("manifest", "digests.json"),
+        digests=published("digests.json"),
+        receipt=WORK + "/manifest/receipt.json",
     log:
-        result("manifest"),
-    resources:
-        mem_mb=job("manifest", "mem_mb"),
-        runtime=job("manifest", "minutes"),
-    params:
-        spec=job("manifest", "json"),
+        WORK + "/manifest/job.log",
+    localrule: True
     script:
         "../../scripts/manifest.py"

@@ -16,8 +16,7 @@ class Risks(Source):
     risk: Annotated[float, between(1e-9, 0.999)]
     alpha: Annotated[float, between(0.01, 1_000)] | None = None
 
-    @property
-    def shape(self) -> Shape:
+    def shape(self, n: int) -> Shape:
         return Shape(dim=1, priors=["risk"])
 
     @property

@@ -9,38 +9,61 @@ from pydantic import model_validator
 from lgt.arrays import Floats
 from lgt.hypotheses import Halfspace, HypothesisClass, Interval, Rectangle, Sparse, Threshold
 from lgt_study.datasets.base import Sample, Shape, Source
-from lgt_study.spec import between
+from lgt_study.spec import between, one_of
 
 MAX_VALUES = 1_000_000_000  # n × dim, which is 8 GB of features
 
 ClassName = Literal["threshold", "interval", "rectangle", "halfspace", "sparse"]
 Scored = tuple[Floats, Floats]  # features, and a score that is highest for the positives
 
+CLUSTERS, SPREAD = 10, 0.3  # the standard deviation within a cluster; that of the centres is 1
+DEGREES = 2  # of freedom in the heavy tails: the most at which the variance is infinite
 
-def _threshold(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
-    X = rng.random((n, dim))
+
+def _clustered(rng: np.random.Generator, n: int, dim: int) -> Floats:
+    centres = rng.standard_normal((CLUSTERS, dim))
+    return rng.normal(centres[rng.integers(CLUSTERS, size=n)], SPREAD)
+
+
+FEATURES: dict[str, Callable[[np.random.Generator, int, int], Floats]] = {
+    "uniform": lambda rng, n, dim: rng.random((n, dim)),
+    "normal": lambda rng, n, dim: rng.standard_normal((n, dim)),
+    "clustered": _clustered,
+    "heavy-tailed": lambda rng, n, dim: rng.standard_t(DEGREES, (n, dim)),
+}
+
+
+def _threshold(data: "Synthetic", rng: np.random.Generator, n: int) -> Scored:
+    X = data.items(rng, n)
     return X, X[:, 0]
 
 
-def _box(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
-    """A box of volume `share`, with random proportions, anywhere inside the unit cube."""
-    sides = share ** rng.dirichlet(np.full(dim, 4.0))
+def _box(data: "Synthetic", rng: np.random.Generator, n: int) -> Scored:
+    """A box of volume `positives`, with random proportions, anywhere inside the unit cube."""
+    sides = data.positives ** rng.dirichlet(np.full(data.dim, 4.0))
     centre = rng.uniform(sides / 2, 1 - sides / 2)
-    X = rng.random((n, dim))
-    return X, -np.maximum.reduce([np.abs(X[:, j] - centre[j]) / sides[j] for j in range(dim)])
+    X = data.items(rng, n)
+    return X, -np.maximum.reduce(
+        [abs(x - c) / s for x, c, s in zip(X.T, centre, sides, strict=True)]
+    )
 
 
-def _halfspace(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
-    X = rng.standard_normal((n, dim))
-    return X, X @ rng.standard_normal(dim)
+def _halfspace(data: "Synthetic", rng: np.random.Generator, n: int) -> Scored:
+    X, w = data.items(rng, n), rng.standard_normal(data.dim)
+    score = X @ w
+    if data.margin:  # each side moves away from the boundary, so its share stays as it was
+        X += np.outer(
+            np.where(score >= data.cut(score), 1, -1), data.margin * w / np.linalg.norm(w)
+        )
+    return X, score
 
 
-def _unrelated(rng: np.random.Generator, n: int, dim: int, share: float) -> Scored:
-    return rng.random((n, dim)), rng.random(n)
+def _unrelated(data: "Synthetic", rng: np.random.Generator, n: int) -> Scored:
+    return data.items(rng, n), rng.random(n)
 
 
 class Concept(NamedTuple):
-    draw: Callable[[np.random.Generator, int, int, float], Scored]
+    draw: Callable[["Synthetic", np.random.Generator, int], Scored]
     hypotheses: Callable[[int], HypothesisClass]  # from k
     dim: int  # by default; a concept on the line has no other
 
@@ -63,6 +86,8 @@ class Synthetic(Source):
     k: Annotated[int, between(1, 1_000_000)] = 1
     noise: Annotated[float, between(0, 0.5)] = 0.0
     noise_kind: Literal["flips", "boundary", "outside"] = "flips"
+    features: Annotated[str, one_of("kind of features", FEATURES)] | None = None
+    margin: Annotated[float, between(0, 1e3)] = 0.0
 
     @model_validator(mode="before")
     @classmethod
@@ -78,6 +103,8 @@ class Synthetic(Source):
             raise ValueError(f"the {self.concept} concept has one feature; remove dim")
         if getattr(self, self._unused) != Synthetic.model_fields[self._unused].default:
             raise ValueError(f"the {self.concept} concept takes no '{self._unused}'; remove it")
+        if self.margin and self.concept != "halfspace":
+            raise ValueError("only a halfspace takes a margin; remove it")
         return self
 
     @property
@@ -85,8 +112,7 @@ class Synthetic(Source):
         """Of the two ways to say how many are positive, the one that this concept ignores."""
         return "positives" if self.concept == "sparse" else "k"
 
-    @property
-    def shape(self) -> Shape:
+    def shape(self, n: int) -> Shape:
         return Shape(self.dim)
 
     def check(self, n: int) -> None:
@@ -107,11 +133,19 @@ class Synthetic(Source):
             "log2_N": truth.labellings(n, self.dim).log2,
         }
 
+    def items(self, rng: np.random.Generator, n: int) -> Floats:
+        usual = "normal" if self.concept == "halfspace" else "uniform"
+        return FEATURES[self.features or usual](rng, n, self.dim)
+
+    def cut(self, score: Floats) -> float:
+        """The lowest score of a positive."""
+        count = self.k if self.concept == "sparse" else max(1, round(self.positives * len(score)))
+        return np.partition(score, -count)[-count]
+
     def sample(self, n: int, seed: int) -> Sample:
         rng = np.random.default_rng(seed)
-        X, score = CONCEPTS[self.concept].draw(rng, n, self.dim, self.positives)
-        count = self.k if self.concept == "sparse" else max(1, round(self.positives * n))
-        cut = np.partition(score, n - count)[n - count]
+        X, score = CONCEPTS[self.concept].draw(self, rng, n)
+        cut = self.cut(score)
         y = (score >= cut) ^ self._wrong(score - cut, rng) if self.noise else score >= cut
         return Sample(X, y.astype(np.int8), int(rng.integers(2**62)))
 

@@ -1,6 +1,5 @@
 """Labelled tables: a user's file, or one of the public ones."""
 
-import json
 import os
 from abc import abstractmethod
 from functools import cached_property
@@ -12,12 +11,9 @@ from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_vali
 
 from lgt.arrays import Ints
 from lgt_study.datasets.base import Sample, Shape, Source
+from lgt_study.digests import code, remembered, versions, watched
 from lgt_study.realdata import PUBLIC
-from lgt_study.script import read_json, write
-from lgt_study.sources import checksum, sources
-from lgt_study.spec import fingerprint, one_of
-
-SHAPES = Path(".snakemake/lgt-shapes")
+from lgt_study.spec import one_of
 
 
 class Table(Source):
@@ -32,6 +28,9 @@ class Table(Source):
     def name(self) -> str: ...
 
     @abstractmethod
+    def shape(self, n: int = 0) -> Shape: ...
+
+    @abstractmethod
     def read(self) -> tuple[Any, Any, Any]:
         """The features, the labels, and the classes with the positive one second."""
 
@@ -43,29 +42,16 @@ class Table(Source):
         features, labels, classes = self.read()
         return features, codes_of(labels, classes), classes
 
-    def measure(self) -> Shape:
-        """Read the table, and so meet any mistake in it."""
-        from lgt.features import encode
-        from lgt.session.answers import means_yes
-
-        features, _, classes = self.contents
-        numbers = features.select_dtypes("number")
-        priors = [
-            name for name in numbers if numbers[name].between(0, 1).all() and len(classes) == 2
-        ]
-        dim = encode(features).shape[1]
-        return Shape(dim, len(classes), len(features), priors, means_yes(classes[-1]))
-
     def identity(self) -> str:
         # So a renamed file gives the same results, and a control has its table's order of labels.
         return "table"
 
     def check(self, n: int) -> None:
-        if n > (rows := self.shape.rows or 0):
+        if n > (rows := self.shape().rows):
             raise ValueError(f"n = {n:,}, but {self.name} has {rows:,} rows; lower n, or remove it")
 
     def columns(self, n: int) -> dict[str, Any]:
-        shares = np.bincount(self.contents[1], minlength=self.shape.K) / len(self.contents[1])
+        shares = np.bincount(self.contents[1], minlength=self.shape().K) / len(self.contents[1])
         met = shares[shares > 0]
         return {
             "table": self.name + ", shuffled" * self.shuffled,
@@ -75,11 +61,11 @@ class Table(Source):
         }
 
     def sample(self, n: int, seed: int) -> Sample:
-        features, y, _ = self.contents
+        features, y, classes = self.contents
         rng = np.random.default_rng(seed)
         rows, theirs = rng.permutation(len(y))[:n], int(rng.integers(2**62))
         X = features.iloc[rng.permutation(rows) if self.shuffled else rows]
-        return Sample(X, y[rows], theirs)
+        return Sample(X, y[rows], theirs, classes)
 
 
 class PublicTable(Table):
@@ -89,8 +75,7 @@ class PublicTable(Table):
     def name(self) -> str:
         return self.public
 
-    @property
-    def shape(self) -> Shape:
+    def shape(self, n: int = 0) -> Shape:
         public = PUBLIC[self.public]
         return Shape(public.dim, public.K, public.rows)
 
@@ -125,7 +110,7 @@ class UsersTable(Table):
 
     @model_validator(mode="after")
     def _readable(self) -> "UsersTable":
-        if (rows := self.shape.rows or 0) < 2:
+        if (rows := self.shape().rows) < 2:
             raise ValueError(f"{self.table} has {rows} row; a scenario needs at least 2")
         return self
 
@@ -133,18 +118,21 @@ class UsersTable(Table):
     def name(self) -> str:
         return f"file {Path(self.table).name}"
 
-    @cached_property
-    def shape(self) -> Shape:
-        """Reading takes seconds, so it is done once for each version of the file and the code."""
-        key = [self.model_dump(), self.version(), sources([__name__])]
-        if not (kept := SHAPES / f"{fingerprint(key)}.json").exists():
-            shape = self.measure()
-            SHAPES.mkdir(parents=True, exist_ok=True)
-            write(kept, json.dumps(shape._replace(has_positive=True) if self.positive else shape))
-        return Shape(*read_json(kept))
+    def shape(self, n: int = 0) -> Shape:
+        return self._shape._replace(has_positive=True) if self.positive else self._shape
 
-    def version(self) -> str:
-        return checksum(Path(self.table))
+    @cached_property
+    def _shape(self) -> Shape:
+        """Reading takes seconds, so it is done once for each version of the file and the code."""
+        key = [self.model_dump(), self.made_from(), code([__name__]), versions()]
+        return Shape(*remembered(key, lambda: Shape.of(*self.contents[::2])))
+
+    @cached_property
+    def _checksum(self) -> str:
+        return watched(Path(self.table))
+
+    def made_from(self) -> dict[str, str]:
+        return {self.table: self._checksum}
 
     def read(self) -> tuple[Any, Any, Any]:
         from lgt.tables import read_labelled

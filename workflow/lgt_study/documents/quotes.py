@@ -1,11 +1,12 @@
-"""The numbers that an author would quote: LaTeX macros and tables, and the README's headline."""
+"""The numbers that an author would quote: named values and tables, and the README's headline."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
 
 from lgt import bounds
-from lgt_study.documents.markup import markdown, markdown_table, tex
+from lgt_study.documents.macros import Grid, Tabular
+from lgt_study.documents.markup import markdown, markdown_table
 from lgt_study.figures.base import at_largest, facets, told, variants
 from lgt_study.figures.methods import ANSWERS, at_best, concepts, settings, with_limit
 from lgt_study.fits import fitted_exponents
@@ -15,7 +16,6 @@ from lgt_study.tables import evidence_for
 Tables = Mapping[str, pd.DataFrame]
 Shown = Mapping[str, list[str]]
 Parts = Iterable[tuple[str, pd.DataFrame]]  # rows, by title
-Grid = list[list[str]]  # a header, then rows
 
 # The figures whose numbers are quoted.
 PAPER, LIMIT, TABLES = "queries_against_n", "against_the_limit", "queries_on_tables"
@@ -27,6 +27,8 @@ def _mean(cell: pd.Series) -> str:
         return "infeasible"
     half = cell["queries_high"] - cell["queries"]
     spread = f" ± {half:,.0f}" if half >= 0.5 else ""
+    if half > cell["queries"]:  # no count is negative
+        spread = f" (0 to {cell['queries_high']:,.0f})"
     failed = f" ({cell['decoded']:.0%} decoded)" if cell["decoded"] < 1 else ""
     return f"{cell['queries']:,.0f}{spread}{failed}"
 
@@ -81,11 +83,11 @@ def headline(tables: Tables, shown: Shown) -> str:
 
 def _macros(tables: Tables, shown: Shown, seed: int) -> Iterator[tuple[str, str]]:
     yield "Seed", str(seed)
-    yield "Trials", f"{tables['summary']['trials'].sum():,}"
-    verdicts = tables["claims"]["verdict"]
-    yield "ClaimRows", str(len(verdicts))
-    for verdict in ("supported", "supported after correction", "refuted"):
-        yield f"Claims{verdict.title().replace(' ', '')}", str((verdicts == verdict).sum())
+    yield "Trials", f"{sum(tables['summary'].get('trials', [])):,}"
+    if len(verdicts := tables["claims"].get("verdict", [])):
+        yield "ClaimRows", str(len(verdicts))
+        for verdict in ("supported", "supported after correction", "refuted"):
+            yield _word("claims", verdict), str((verdicts == verdict).sum())
 
     if len(rows := _largest(tables, shown, PAPER)):
         yield "LargestN", f"{rows['n'].max():,}"
@@ -150,37 +152,25 @@ def _scenario(rows: pd.DataFrame) -> Grid:
     return grid
 
 
-def _tabular(grid: Grid, texts: int = 1) -> str:
-    """A table whose first `texts` columns are words, and whose others are numbers."""
-    header, *rows = (" & ".join(map(tex, row)) + r" \\" for row in grid)
-    columns = "l" * texts + "r" * (len(grid[0]) - texts)
-    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline"]
-    return "%\n" + "\n".join([*lines, r"\end{tabular}"])
-
-
-def numbers_tex(tables: Tables, shown: Shown, seed: int) -> str:
-    macros = dict(_macros(tables, shown, seed))
+def quoted(
+    tables: Tables, shown: Shown, seed: int
+) -> tuple[dict[str, str | Tabular], dict[str, Tabular]]:
+    """The values and tables that have a macro's name, and each scenario's table."""
+    macros: dict[str, str | Tabular] = dict(_macros(tables, shown, seed))
     macros |= dict(_method_macros(tables, shown))
     for name, grid, note in _headlines(tables, shown):
-        macros |= {name: _tabular(grid), f"{name}Note": tex(note)}
+        macros |= {name: Tabular(grid), f"{name}Note": note}
     if len(rows := _largest(tables, shown, PAPER)):
-        macros["QueriesTable"] = _tabular(_across("queries", facets(rows), "log2_N", "log₂ N"))
+        macros["QueriesTable"] = Tabular(_across("queries", facets(rows), "log2_N", "log₂ N"))
     if len(rows := _shown(tables, shown, TABLES)):
         for oracle in rows["oracle"].unique():
-            macros[_word("real", oracle, "table")] = _tabular(_on_tables(rows, oracle))
+            macros[_word("real", oracle, "table")] = Tabular(_on_tables(rows, oracle))
     if len(rows := _shown(tables, shown, ONE_ROUND)):
-        macros["OneRoundTable"] = _tabular(_one_round(rows), 2)
-    if "program" in tables:
-        macros["ExponentsTable"] = _tabular(_exponents(tables["program"]))
-    verdicts = tables["claims"].groupby("claim", sort=False)["verdict"].unique().map("; ".join)
-    macros["VerdictsTable"] = _tabular([["claim", "verdicts"], *map(list, verdicts.items())], 2)
-    lines = [
-        r"% Written by the workflow. \input it in the preamble; it needs no package.",
-        r"% \lgtScenarioTable{NAME} gives a scenario's means at its largest n.",
-        *(rf"\newcommand{{\lgt{name}}}{{{body}}}" for name, body in macros.items()),
-        r"\newcommand{\lgtScenarioTable}[1]{\csname lgt:\detokenize{#1}\endcsname}",
-    ]
-    for name, part in tables["summary"].groupby("scenario", sort=False):
-        table = _tabular(_scenario(part), 2)
-        lines.append(rf"\expandafter\def\csname lgt:\detokenize{{{name}}}\endcsname{{{table}}}")
-    return "\n".join(lines) + "\n"
+        macros["OneRoundTable"] = Tabular(_one_round(rows), texts=2)
+    if len(tables["program"]):
+        macros["ExponentsTable"] = Tabular(_exponents(tables["program"]))
+    if len(claims := tables["claims"]):
+        verdicts = claims.groupby("claim", sort=False)["verdict"].unique().map("; ".join)
+        macros["VerdictsTable"] = Tabular([["claim", "verdicts"], *map(list, verdicts.items())], 2)
+    scenarios = tables["summary"].groupby("scenario", sort=False) if len(tables["summary"]) else ()
+    return macros, {name: Tabular(_scenario(part), texts=2) for name, part in scenarios}

@@ -1,53 +1,51 @@
 """The supplement as a PDF and as a Markdown gallery, from one set of contents."""
 
-import csv
 import json
 import re
 from collections import Counter
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import typst
 
 from lgt_study.documents.markup import markdown, markdown_table
-from lgt_study.documents.setup import PAPER, SETUP, versions
 
 Contents = dict[str, Any]
 
+PAPER = "Learning-based Group Testing and Histogram Query"
 
-def contents(seed: int, figures: list[dict[str, Any]], claims_csv: str) -> Contents:
+
+def contents(spec: Contents, claims: list[dict[str, str]]) -> Contents:
+    figures = spec["figures"]
     numbers = {figure["name"]: f"S{i}" for i, figure in enumerate(figures, 1)}
-    with Path(claims_csv).open(encoding="utf-8", newline="") as file:
-        claims = [row | {"number": numbers.get(row["figure"], "")} for row in csv.DictReader(file)]
     verdicts = Counter(row["verdict"] for row in claims)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-    used = ", ".join(f"{name} {version}" for name, version in versions().items())
 
     def source(figure: dict[str, Any]) -> str:
-        scenarios = ", ".join(f"{name} ({numbers[name]})" for name in figure["scenarios"])
-        return f"Set-up: {scenarios}." if scenarios else ""
+        scenarios = [name for name in figure["scenarios"] if name != figure["name"]]
+        return f"Set-up: {', '.join(scenarios)}." if scenarios else ""
 
-    return {
-        "paper": PAPER,
-        "title": f"Supplement to “{PAPER}”",
-        "setup": SETUP | {"Seed and versions": f"The seed is {seed}. Made with {used}."},
-        # A config that tests no claim has no ledger to show.
-        "claims": claims if set(verdicts) != {"not run"} else [],
-        "tally": f"The paper's statements make {len(claims)} rows: {tally}.",
-        "figures": [
-            figure | {"number": numbers[figure["name"]], "source": source(figure)}
-            for figure in figures
-        ],
+    usual = f"Supplement to “{PAPER}”" if spec["ledger"] else "Supplementary figures"
+    return spec | {
+        "title": spec["title"] or usual,
+        "claims": [row | {"number": numbers.get(row["figure"], "")} for row in claims],
+        "tally": f"The statements of “{PAPER}” make {len(claims)} rows: {tally}.",
+        "figures": [f | {"number": numbers[f["name"]], "source": source(f)} for f in figures],
     }
 
 
 def typeset(document: Contents, figure_files: list[str]) -> bytes:
     """The PDF. All text reaches Typst as data, so none of it is read as markup."""
+    files = [Path(file).resolve() for file in figure_files]
+    # Matplotlib's fonts, found without its slow import, stand in for the glyphs that Typst lacks.
+    fonts = Path(find_spec("matplotlib").origin).with_name("mpl-data") / "fonts/ttf"  # type: ignore[union-attr, arg-type]
     return typst.compile(  # type: ignore[type-var]
         Path(__file__).with_suffix(".typ").read_bytes(),
-        root=".",
+        root=files[0].parent,
         ignore_system_fonts=True,
-        sys_inputs={"contents": json.dumps(document | {"files": list(figure_files)})},
+        font_paths=[fonts / "DejaVuSerif.ttf", fonts / "DejaVuSans.ttf", *document["fonts"]],
+        sys_inputs={"contents": json.dumps(document | {"files": [f.name for f in files]})},
     )
 
 
@@ -59,12 +57,13 @@ def _maths(text: str) -> str:
 
 def gallery(document: Contents) -> str:
     blocks = [
-        f"# {document['title']}",
+        f"# {markdown(document['title'])}",
         "The workflow writes this folder. The same text is typeset in "
         "[supplement.pdf](supplement.pdf), and [numbers.tex](numbers.tex) has numbers to quote.",
         "## Set-up",
-        *(f"**{topic}.** {_maths(text)}" for topic, text in document["setup"].items()),
+        *(f"**{topic}.** {_maths(text)}" for topic, text in document["setup"]),
     ]
+    shown = next((kind for kind in ("png", "svg") if kind in document["formats"]), None)
     if document["claims"]:
         texts = ["printed", "corrected", "criterion", "measured"]
         rows = [
@@ -72,7 +71,7 @@ def gallery(document: Contents) -> str:
                 row["claim"],
                 *(_maths(row[column]) for column in texts),
                 f"**{row['verdict']}**",
-                f"[{row['number']}]({row['figure']}.png)" if row["number"] else "",
+                f"[{row['number']}]({row['figure']}.{shown or 'pdf'})" if row["number"] else "",
             ]
             for row in document["claims"]
         ]
@@ -85,7 +84,9 @@ def gallery(document: Contents) -> str:
         caption = (_maths if figure["section"] == "Figures" else markdown)(figure["caption"])
         blocks += [
             f"### {figure['number']}. {title}",
-            f"![{title}]({name}.png)",
+            *[f"![{title}]({name}.{shown})"] * bool(shown),
             f"{caption} {markdown(figure['source'])} ([PDF]({name}.pdf), [numbers]({name}.csv))",
         ]
+    blocks += ["## Scenarios of the figures"] * bool(document["undrawn"])
+    blocks += [f"**{markdown(name)}.** {markdown(text)}" for name, text in document["undrawn"]]
     return "\n\n".join(blocks) + "\n"

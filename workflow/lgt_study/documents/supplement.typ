@@ -18,10 +18,7 @@
   body.replace(regex(" ([=<>≥≤≈−]) "), it => "\u{a0}" + it.captures.first() + "\u{a0}")
 }
 
-#align(center, par(justify: false)[
-  #text(12pt)[Supplement to] \
-  #text(15pt, weight: "bold", contents.paper)
-])
+#align(center, par(justify: false, text(15pt, weight: "bold", contents.title)))
 
 = Set-up
 
@@ -69,7 +66,7 @@
 #show figure: set block(below: 2em)
 
 #for section in contents.figures.map(entry => entry.section).dedup() {
-  pagebreak(weak: true)
+  if section == "Figures" { pagebreak(weak: true) }
   heading(section)
   for (entry, file) in contents.figures.zip(contents.files) {
     if entry.section == section {
@@ -79,12 +76,18 @@
         #strong[Figure #entry.number. #entry.title.] #words #entry.source
         (#raw(entry.name + ".csv"))
       ]))
-      // A figure of many panels is shrunk to fit its page.
+      // A figure keeps its size, unless it must shrink to fit its page.
       let picture = context {
-        let whole = image(file, width: 6.3in)
-        if measure(whole).height > 7.5in { image(file, height: 7.5in) } else { whole }
+        let (width, height) = measure(image(file))
+        image(file, width: width * calc.min(1, 6.3in / width, 7.5in / height))
       }
       [#figure(picture, kind: image, caption: entry.title, outlined: built-in) #label("figure:" + entry.name)]
     }
   }
+}
+
+#if contents.undrawn.len() > 0 {
+  heading[Scenarios of the figures]
+  set text(9pt)
+  for (name, words) in contents.undrawn { par[#strong(name + ".") #words] }
 }

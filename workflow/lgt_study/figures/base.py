@@ -27,10 +27,19 @@ class Figure:
 
 
 # What a method meets, as opposed to its own options.
-TITLES = ("concept", "dim", "k", "table", "risk", "alpha")  # named even if they do not vary
+TITLES = (
+    "concept",
+    "dim",
+    "k",
+    "table",
+    "risk",
+    "alpha",
+    "generator",
+)  # named even if they do not vary
 CONDITIONS = (
     *TITLES,
-    *("folder", "label", "drop", "positive", "positives", "noise", "noise_kind", "oracle", "n"),
+    *("folder", "label", "drop", "positive", "positives", "noise", "noise_kind"),
+    *("features", "margin", "oracle", "n"),
 )
 AXES = {
     "m": Axis("queries m", "whole"),
@@ -52,6 +61,8 @@ _PHRASES = {
     "noise_kind": "{}",
     "sizes": "{}",
     "table": "{}",
+    "generator": "{}",
+    "features": "{} features",
     "algorithm": "{}",
     "search": "{}",
     "learner": "{}",
@@ -62,8 +73,15 @@ _PHRASES = {
     "oracle": "{} oracle",
     "noise": "ε₀ = {}",
     "ell": "ℓ = {}",
+    "eps0": "ε₀ = {}",
+    "delta": "δ = {}",
 }
 _TYPED = ("folder", "label", "drop", "positive")  # a user's words, even if they look like numbers
+
+
+def short(name: str) -> str:
+    """An option's name as it was typed: C for learner.C."""
+    return name.rpartition(".")[2]
 
 
 def phrase(name: str, value: Any) -> str:
@@ -71,7 +89,10 @@ def phrase(name: str, value: Any) -> str:
         value = "OR"
     if name == "positives":
         return f"{100 * value:g}% positive"
-    return _PHRASES.get(name, f"{name} = {{}}").format(value if name in _TYPED else number(value))
+    if name in ("generator", "learner", "algorithm"):
+        value = short(str(value).replace(":", "."))
+    word = value if name in _TYPED else number(value)
+    return _PHRASES[name].format(word) if name in _PHRASES else f"{short(name)} = {word}"
 
 
 def split(frame: Frame, names: Sequence[str]) -> Iterator[tuple[str, Frame]]:
@@ -85,7 +106,8 @@ def split(frame: Frame, names: Sequence[str]) -> Iterator[tuple[str, Frame]]:
 
 
 def varying(frame: Frame, *besides: str) -> list[str]:
-    names = [name for name in CONDITIONS if name in frame and name not in besides]
+    own = [name for name in frame if name.startswith("data.")]  # a generator's options
+    names = [name for name in [*own, *CONDITIONS] if name in frame and name not in besides]
     # To leave out `drop` or `positive` is a choice. Other gaps come from mixing kinds of data.
     return [name for name in names if frame[name].nunique(dropna=name not in _TYPED) > 1]
 
@@ -150,11 +172,11 @@ def costs(rows: Frame, x: str, looks: Looks, *along: str) -> list[Curve]:
     return [*curves, failures(rows, x)]
 
 
-def failures(rows: Frame, x: str) -> Curve:
+def failures(rows: Frame, x: str, y: str = "queries") -> Curve:
     """A cross on each mean that includes failed trials."""
-    failed = rows[rows["decoded"] < 1].dropna(subset="queries")
+    failed = rows[rows["decoded"] < 1].dropna(subset=y)
     cross = Look("black", -1, "none", "rings")
-    return Curve("some trials failed", cross, failed[x].astype(float), failed["queries"])
+    return Curve("some trials failed", cross, failed[x].astype(float), failed[y])
 
 
 def told(summary: Frame) -> str:

@@ -1,8 +1,10 @@
-"""The figure that every scenario gets: its first sweep on the x axis, and a curve a method."""
+"""A scenario's own figure: by default its first sweep on the x axis, and a curve a method."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
-from lgt_study.charts import Axis, Chart, Panel
+from lgt.errors import InputError
+from lgt_study.charts import Axis, Chart, Curve, Panel, number
 from lgt_study.figures.base import (
     AXES,
     DECODED,
@@ -10,49 +12,92 @@ from lgt_study.figures.base import (
     Frame,
     Looks,
     Tables,
-    costs,
     facets,
+    failures,
     is_swept,
     measured,
+    short,
     variants,
+    varying,
 )
+from lgt_study.spec import unknown
+
+MEASURES = {
+    "queries": QUERIES,
+    "rounds": Axis("rounds"),
+    "decoded": DECODED,
+    "wrong": Axis("wrong labels", "linear"),
+    "work": Axis("decoder's steps"),
+}
+DECADE = 10  # a sweep that spans this factor gets a logarithmic axis
 
 
-def chart(tables: Tables) -> Chart:
+def column_for(x: str, columns: Collection[str]) -> str:
+    """The column that an option's name stands for, such as data.blur for blur."""
+    if x in columns:
+        return x
+    found = [c for c in columns if c.endswith(f".{x}") or (c, x) == ("m", "queries")]
+    if len(found) > 1:
+        raise InputError(f"'{x}' could be {' or '.join(found)}; write one of those")
+    if not found:
+        raise InputError(unknown("option", x, [short(name) for name in columns]))
+    return found[0]
+
+
+def chart(tables: Tables, x: str | None = None, y: str | None = None) -> Chart:
     summary, looks = tables["summary"], Looks()
-    x = next((name for name in AXES if is_swept(summary, name)), None)
-    within = ["n"]  # the conditions that share a panel
+    if x is None:
+        swept = [*varying(summary), *" ".join(summary["swept"].dropna()).split()]
+        x = next((name for name in [*AXES, *swept] if is_swept(summary, name)), None)
+    else:
+        x = "rounds" if x == "rounds" else column_for(x, [*summary.columns.drop("queries")])
+    y = y or ("decoded" if x == "m" else "queries")
+    within = ["n"] * (x != "rounds")  # the conditions that share a panel
     methods = summary.groupby("oracle")["method"].nunique()
     if methods.min() == 1 < summary["method"].nunique():
         within.append("oracle")  # or some methods would be alone in theirs
-    if x is None:
-        panels = [_side_by_side(title, rows, looks) for title, rows in facets(summary, *within)]
-    else:
-        panels = [_sweep(title, rows, x, looks) for title, rows in facets(summary, x, *within)]
+    panels = [
+        Panel(title, *_curves(rows, x, y, looks))
+        for title, rows in facets(summary, *filter(None, [x]), *within)
+    ]
     note = "A missing point is a schedule that is infeasible." * summary["queries"].hasnans
     return Chart(panels, columns=2 if len(panels) in (2, 4) else 3, same_y=True, note=note)
 
 
-def _sweep(title: str, rows: Frame, x: str, looks: Looks) -> Panel:
+def _curves(rows: Frame, x: str | None, y: str, looks: Looks) -> tuple[Axis, Axis, list[Curve]]:
+    """A panel's axes and curves. With no sweep, each method is one point."""
+    if x is None:
+        axis, along, tables = Axis("method", "bare"), "", [rows.assign(x=range(1, len(rows) + 1))]
+    elif x == "rounds":  # a method's curve then runs over all its options
+        axis, along, tables = MEASURES[x], "", [rows.assign(x=rows[x], swept=None)]
+    else:
+        axis, along, tables = _sweep(rows, x, y)
+    curves = []
+    for table in tables:
+        for label, part in variants(table, along):
+            look = replace(looks(label), line="none") if axis.names else looks(label)
+            curves.append(measured(label, look, part, "x", y))
+        curves += [failures(table, "x", y)] * (y not in ("decoded", "wrong"))
+    return axis, MEASURES[y], curves
+
+
+def _sweep(rows: Frame, x: str, y: str) -> tuple[Axis, str, list[Frame]]:
+    from pandas import to_numeric
+
     without, rows = rows[rows[x].isna()], rows.dropna(subset=x)
-    steps = sorted(rows[x].astype(float).unique())
+    values = to_numeric(rows[x], errors="coerce")
+    if values.hasnans or values.dtype == bool:
+        values, names = rows[x].factorize()
+        axis = Axis(short(x), "linear", [number(name) for name in names])
+    else:
+        wide = len(values) and values.min() > 0 and values.max() >= DECADE * values.min()
+        axis = AXES.get(x, Axis(short(x), "steps" if wide else "linear"))
+        axis = replace(axis, scale="linear") if (values <= 0).any() else axis
     # A method that lacks the swept option is the same all along the axis.
-    level = without.loc[without.index.repeat(len(steps))].assign(**{x: steps * len(without)})
-    level.loc[level["method"].isin(rows["method"]), "method"] += f", without {x}"
-    axis = replace(AXES[x], scale="linear") if 0 in steps else AXES[x]
-    if x == "m":
+    steps = sorted(set(values))
+    level = without.loc[without.index.repeat(len(steps))].assign(x=steps * len(without))
+    level.loc[level["method"].isin(rows["method"]), "method"] += f", without {short(x)}"
+    if (x, y) == ("m", "decoded"):
         # An adaptive method has decoded everything once m reaches its mean number of queries.
-        level = level[level["m"] >= level["queries"]]
-        curves = [
-            measured(label, looks(label), part, x, "decoded")
-            for table in (rows, level)
-            for label, part in variants(table, x)
-        ]
-        return Panel(title, axis, DECODED, curves)
-    return Panel(title, axis, QUERIES, costs(rows, x, looks) + costs(level, x, looks))
-
-
-def _side_by_side(title: str, rows: Frame, looks: Looks) -> Panel:
-    """With no sweep, each method is one point."""
-    curves = costs(rows.assign(place=range(1, len(rows) + 1)), "place", looks)
-    return Panel(title, Axis("method", "bare"), QUERIES, curves)
+        level = level[level["x"] >= level["queries"]]
+    return axis, x, [rows.assign(x=values), level]

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
@@ -10,9 +9,6 @@ from lgt.arrays import Floats, Ints
 from lgt.method import Method, Recovery, Task
 from lgt.queries import KINDS, Kind, Plan
 from lgt.search.simple import Individual
-from lgt_study.algorithms import learners
-from lgt_study.algorithms.base import Algorithm, Cell
-from lgt_study.datasets.base import Sample
 
 RIDGE = 1e-8  # next to none, which was best on clean halfspaces
 MAX_FITTED = 20_000  # labels in one fit
@@ -80,22 +76,3 @@ def fit_logistic(signed: Floats, w: Floats) -> Floats:
             step /= 2
         w, now = w + step, then
     return w
-
-
-class Sampling(Algorithm):
-    uncertified = True
-
-    algorithm: Literal["uncertainty"]
-
-    def build(self, cell: Cell) -> UncertaintySampling:
-        return UncertaintySampling()
-
-    def equipped(self, cell: Cell, sample: Sample) -> UncertaintySampling:
-        return UncertaintySampling(sample.y)
-
-    def check(self, cell: Cell) -> None:
-        super().check(cell)
-        learners.hypotheses("halfspace", cell.data)
-
-    def told(self, cell: Cell) -> list[str]:
-        return [*learners.told("halfspace", cell.data), "when to stop, by the hidden truth"]
