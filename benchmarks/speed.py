@@ -167,7 +167,7 @@ def _slowest_commands(n: int) -> dict[str, Cost]:
 
 
 def snakemake() -> Table:
-    """Snakemake, one core: a scenario with every method that its oracle serves, 2 trials"""
+    """Snakemake, two cores: a scenario with every method that its oracle serves, 2 trials"""
     yield "oracle", "n = 1e3", "n = 1e4", "n = 1e5", "nothing to do"
     algorithms = {
         "or": ["individual", "dorfman", "splitting", "adplgt", "guided", "nadplgt"],
@@ -181,7 +181,7 @@ def snakemake() -> Table:
         "snakemake",
         "-s",
         ROOT / "Snakefile",
-        "-c1",
+        "-c2",
         "--configfile",
         "a.yaml",
     ]

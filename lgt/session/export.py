@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from hashlib import sha256
 from itertools import count
 from os.path import lexists
@@ -55,7 +56,7 @@ def _content(folder: Folder, suffix: str) -> bytes:
     items, session = folder.items, folder.session
     header = ["id" if items.id_column.lower() in COLUMNS else items.id_column, *COLUMNS]
     if suffix == ".csv":
-        _refuse_formulas([header[0], *items.ids, *session.classes.tolist()])
+        refuse_formulas([header[0], *items.ids, *session.classes.tolist()])
     chances = session.chances()
     labels = session.classes[chances.argmax(axis=1)].tolist()
     status = ["proved" if proved else "predicted" for proved in session.proved]
@@ -67,12 +68,12 @@ def _content(folder: Folder, suffix: str) -> bytes:
     return table.to_csv(index=False).encode() if suffix == ".csv" else table.to_parquet(index=False)
 
 
-def _refuse_formulas(texts: list[str]) -> None:
+def refuse_formulas(texts: Iterable[str], instead: str = ".xlsx or .parquet") -> None:
     for text in texts:
         if FORMULA.search(text) and not HARMLESS.fullmatch(text):
             raise InputError(
                 f"in a CSV file, a spreadsheet would run {text!r} as a formula; "
-                "export to .xlsx or .parquet, which keep it text"
+                f"export to {instead}, to keep it text"
             )
 
 

@@ -76,12 +76,17 @@ class Chart:
                 columns = {k: list(v) for k, v in numbers.items() if v is not None}
                 for j in range(len(curve.x)):
                     cell = {k: f"{v[j]:.7g}" for k, v in columns.items() if math.isfinite(v[j])}
-                    yield {
+                    words = {
                         "panel": self.heading(i),
                         "series": f"{curve.of}: {curve.label}" if curve.of else curve.label,
                         "x_axis": panel.x.at(columns["x"][j]),
                         "y_axis": panel.y.label,
-                    } | {name: cell.get(name) for name in numbers}
+                    }
+                    # The apostrophe keeps a spreadsheet from running a title as a formula.
+                    safe = {
+                        k: "'" * text.startswith(tuple("=+-@")) + text for k, text in words.items()
+                    }
+                    yield safe | {name: cell.get(name) for name in numbers}
 
     def heading(self, i: int) -> str:
         """A panel's title, with the letter by which a caption can name it."""

@@ -2,6 +2,7 @@
 
 import atexit
 import csv
+import errno
 import io
 import json
 import sys
@@ -56,7 +57,7 @@ class Job:
 
 
 def _report(kind: Any, error: BaseException, trace: Any) -> None:
-    if isinstance(error, InputError):
+    if isinstance(error, InputError) or getattr(error, "errno", None) == errno.ENOSPC:
         print(error, *getattr(error, "__notes__", ()), sep="\n")
     else:
         traceback.print_exception(error)

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import pandas as pd
 
-NAMES = ("scenario", "method", "swept", "panel", "series", "folder", "label", "drop", "positive")
+NAMES = (
+    "scenario",
+    "method",
+    "swept",
+    "panel",
+    "series",
+    "folder",
+    "sheet",
+    "label",
+    "drop",
+    "positive",
+)
 
 
 def read(paths: Iterable[str | Path | StringIO], as_text: bool = False) -> pd.DataFrame:

@@ -36,7 +36,7 @@ try:
     if workflow.is_main_process:  # a cluster's nodes read this file too
         lock()
         STUDY.write_specs()
-except InputError as error:
+except (InputError, OSError) as error:
     sys.exit(str(error))
 OUTPUT, WORK = STUDY.output, STUDY.work
 

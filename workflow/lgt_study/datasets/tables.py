@@ -106,6 +106,7 @@ class UsersTable(Table):
     table: Annotated[str, AfterValidator(_located)]
     label: str
     drop: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
+    sheet: str | None = None
     positive: Annotated[str, BeforeValidator(str)] | None = None
 
     @model_validator(mode="after")
@@ -137,8 +138,12 @@ class UsersTable(Table):
     def read(self) -> tuple[Any, Any, Any]:
         from lgt.tables import read_labelled
 
-        return read_labelled(self.table, self.label, self.drop, self.positive)
+        return read_labelled(self.table, self.label, self.drop, self.positive, self.sheet)
 
     def columns(self, n: int) -> dict[str, Any]:
         chosen = {"label": self.label, "drop": ", ".join(self.drop), "positive": self.positive}
-        return super().columns(n) | chosen | {"folder": Path(self.table).parent.as_posix()}
+        return (
+            super().columns(n)
+            | chosen
+            | {"sheet": self.sheet, "folder": Path(self.table).parent.as_posix()}
+        )

@@ -38,7 +38,7 @@ TITLES = (
 )  # named even if they do not vary
 CONDITIONS = (
     *TITLES,
-    *("folder", "label", "drop", "positive", "positives", "noise", "noise_kind"),
+    *("folder", "sheet", "label", "drop", "positive", "positives", "noise", "noise_kind"),
     *("features", "margin", "oracle", "n"),
 )
 AXES = {
@@ -76,7 +76,13 @@ _PHRASES = {
     "eps0": "ε₀ = {}",
     "delta": "δ = {}",
 }
-_TYPED = ("folder", "label", "drop", "positive")  # a user's words, even if they look like numbers
+_TYPED = (
+    "folder",
+    "sheet",
+    "label",
+    "drop",
+    "positive",
+)  # a user's words, even if they look like numbers
 
 
 def short(name: str) -> str:

@@ -14,15 +14,15 @@ RATES = {
     "splitting": (0.01, 1e-7, 2e-8),
     "halving": (0.002, 2e-7, 2e-8),
     "detecting": (0.02, 3e-6, 2e-8),
-    "one_round": (0.01, 2e-7, 8e-8),
+    "one_round": (0.01, 2e-7, 1.5e-7),
     "uncertainty": (0.05, 1e-7, 1e-7),
     "guided": (0.1, 5e-7, 1e-7),
-    "guided with classifiers": (1.5, 1e-5, 2e-6),
+    "guided with classifiers": (1.2, 1e-5, 2e-6),
     "adplgt": (0.01, 2e-7, 4e-8),
-    "adplgt with a classifier": (0.1, 2e-6, 1e-6),
+    "adplgt with a classifier": (0.1, 2e-6, 5e-7),
     "unknown": (0.5, 1e-5, 1e-6),
 }
-STAGE, CLASSIFIER_STAGE = 1e-3, 0.08  # seconds: for each feature, and whatever their number
+STAGE, CLASSIFIER_STAGE = 6e-4, 0.05  # seconds: for each feature, and whatever their number
 STEP = 2e-8  # seconds, of an exhaustive search
 PROCESS = 600  # MB, with the libraries loaded
 
@@ -48,9 +48,10 @@ def seconds(cell: Cell) -> float:
     elif kind == "guided" and _uses_classifiers(cell):
         kind += " with classifiers"
     run, item, value = RATES.get(kind, RATES["unknown"])
-    # Noise keeps a method learning, and counts of noisy labels take detecting matrices.
-    noisy = getattr(cell.data, "noise", 0) and cell.data.family == "concept" and cell.hypotheses
-    return stages + (run + n * (item + value * dim) * (K - 1)) * (4 if noisy else 1)
+    noisy = kind in ("guided", "uncertainty") and cell.data.family == "concept" and cell.data.noise  # type: ignore[attr-defined]
+    # Noise keeps these two learning, and a cap on the rounds leaves time for few fits.
+    factor = (3 if noisy else 1) * (0.4 if "max_rounds" in cell.entry.settings else 1)
+    return stages + (run + n * (item + value * dim) * (K - 1)) * factor
 
 
 def megabytes(cell: Cell) -> float:

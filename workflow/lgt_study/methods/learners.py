@@ -35,4 +35,4 @@ def classifier(name: str) -> Any:
         return HistGradientBoostingClassifier(
             learning_rate=0.2, max_iter=40, l2_regularization=1, early_stopping=False
         )
-    return forest()
+    return make_pipeline(StandardScaler(), forest())  # trees merge values that are very close
