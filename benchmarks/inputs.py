@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -52,8 +53,9 @@ def pipelines() -> Table:
     """A pipeline that ends in logistic regression, against transforming first"""
     yield "data", "steps", "pipeline", "transformed first", "ratio"
     words = TfidfVectorizer()
+    numbers = make_pipeline(SimpleImputer(), StandardScaler())
     columns = make_column_transformer(
-        (StandardScaler(), make_column_selector(dtype_include="number")), remainder=OneHotEncoder()
+        (numbers, make_column_selector(dtype_include="number")), remainder=OneHotEncoder()
     )
     cases: list[tuple[str, data.Source, list[Any]]] = [
         ("two topics", TEXTS["two topics"], [words]),

@@ -1,5 +1,6 @@
 """What `lgt` raises or warns of on purpose. Each message is one line, fit to show a user."""
 
+import textwrap
 from numbers import Integral
 
 
@@ -20,8 +21,8 @@ class ModelWarning(UserWarning):
 
 
 def cause(error: Exception) -> str:
-    """Another library's error, on one line."""
-    return " ".join(f"{type(error).__name__}: {error}".split())
+    """Another library's error, on one line and without the pages of advice that may follow."""
+    return textwrap.shorten(f"{type(error).__name__}: {error}", 300)
 
 
 def require_whole(name: str, value: object, least: int = 1) -> None:

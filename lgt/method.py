@@ -40,7 +40,7 @@ class Task:
             self.features = self.features.tocsr()  # not every sparse format can give its rows
         self.given = self.features  # for a user's learner
         if not hasattr(self.given, "shape"):
-            self.features = np.asarray(self.given, dtype=object)
+            self.features = _as_array(self.given)
         if not self.features.shape:
             raise InputError(
                 f"X must be an array or a DataFrame with a row per item, not {self.given!r}"
@@ -84,6 +84,14 @@ class Task:
                     ModelWarning,
                     stacklevel=3,
                 )
+
+
+def _as_array(rows: Any) -> NDArray[Any]:
+    """A list's values with their own types. Vectors are stacked, which is far quicker."""
+    vectors = isinstance(rows, list) and all(isinstance(row, np.ndarray) for row in rows)
+    if vectors and len({row.shape for row in rows}) == 1:
+        return np.stack(rows)
+    return np.asarray(rows, dtype=object)
 
 
 @dataclass(frozen=True)

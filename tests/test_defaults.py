@@ -34,7 +34,15 @@ def blobs(n, dim, gap):
 
 
 RING = plane(2, lambda a, b: np.hypot(a, b) > 1.2)
+
+
+def beside_text(X, y):
+    return pd.DataFrame(X).assign(remark=topics(len(X), 0)[0]), y
+
+
 SKILLS = {
+    "column forest": beside_text(*RING),
+    "column halfspace": beside_text(*plane(5, lambda a, b: a > b)),
     "forest": RING,
     "boosting": RING,
     "graph": RING,
@@ -79,6 +87,7 @@ FORMS = {
     "no spaces": ([text.translate(HAN) for text in TEXTS], TOPIC),
     "tags": (pd.Series([text.split() for text in TEXTS]), TOPIC),
     "text with gaps": (pd.DataFrame({"id": range(500), "t": [None, *TEXTS[1:]]}), TOPIC),
+    "a list of vectors": (list(VECTORS), GROUP),
     "vectors": (pd.DataFrame({"v": [None, *VECTORS[1:]]}), GROUP),
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lgt.features import NEIGHBOURS
+from lgt.features import NEIGHBOURS, WIDE
 from lgt.guided.experts.base import Expert
 from lgt.guided.experts.classifier import Classifier
 from lgt.guided.experts.graph import Graph
@@ -46,9 +46,15 @@ def default_experts(task: Task, rng: np.random.Generator) -> dict[str, Expert]:
     if K > 2 or not linear:
         experts["logistic"] = expert(make_pipeline(StandardScaler(), LogisticRegression()), X)
     if NEIGHBOURS < task.n <= MAX_GRAPH_ROWS:
-        experts["graph"] = Graph(encoding.neighbours, K)
+        experts["graph"] = Graph(encoding, K)
         if task.n <= MAX_KERNEL_ROWS:
             experts["kernel"] = expert(SVC(C=5), encoding.scaled, max_rows=2000)
+    if encoding.sparse is not None and 0 < (dim := encoding.columns.shape[1]) <= WIDE:
+        # A table's text may be only names or remarks, which would drown its few columns.
+        columns = np.ascontiguousarray(X[:, :dim])
+        experts["column forest"] = trees(forest(30), columns)
+        if (K - 1) * dim <= MAX_LINEAR_WEIGHTS:
+            experts["column halfspace"] = Linear(columns, K)
     for wide in encoding.wide:
         kind = "dense" if isinstance(wide, np.ndarray) else "sparse"
         experts[f"{kind} linear"] = expert(LinearSVC(), wide, max_rows=10_000)

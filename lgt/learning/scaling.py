@@ -24,10 +24,12 @@ def middle_and_span(X: Floats) -> tuple[Floats, Floats]:
     return middle, np.where(span > 0, span, 1)
 
 
-def standard(X: Floats, middle: Floats, span: Floats, reach: float = REACH) -> Floats:
+def standard(
+    X: Floats, middle: Floats, span: Floats, reach: float = REACH, out: Floats | None = None
+) -> Floats:
     """(X − middle) / span, with outliers drawn in to `reach`."""
     with np.errstate(over="ignore"):
-        Z = X - middle
+        Z = np.subtract(X, middle, out=out)
         Z /= span
     return Z.clip(-reach, reach, out=Z)
 
@@ -49,8 +51,18 @@ def representable(X: Floats) -> Floats:
 
     There the difference of two values overflows, or the inverse of one does.
     """
-    exponent = np.frexp(np.maximum(X.max(axis=0, initial=0), -X.min(axis=0, initial=0)))[1]
     limit = np.finfo(float).maxexp
+
+    def exponents(X: Floats, axis: int | None) -> Any:
+        return np.frexp(np.maximum(X.max(axis, initial=0), -X.min(axis, initial=0)))[1]
+
+    # A maximum per column is slow, and a sample nearly always shows that none is needed.
+    sample = X[:: len(X) // SAMPLE + 1]
+    if (abs(sample) > 2.0 ** (-limit // 2)).any(axis=0).all() and exponents(
+        X, None
+    ) < limit - HEADROOM:
+        return X
+    exponent = exponents(X, 0)
     # A huge value may be an outlier, so its column shrinks no more than it must.
     shift = np.where(exponent < -limit // 2, -exponent, np.minimum(0, limit - HEADROOM - exponent))
     return np.ldexp(X, shift) if shift.any() else X

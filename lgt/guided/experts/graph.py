@@ -1,10 +1,12 @@
 """Labels spread along a graph of near neighbours, so unlabelled items help too."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lgt.arrays import Floats, Ints
+from lgt.features import Encoding
 from lgt.guided.experts.base import Expert
 
 SURVIVAL = 0.9  # of a label's influence, per edge
@@ -18,15 +20,19 @@ class Graph(Expert):
 
     patience = 0.03
 
-    def __init__(self, neighbours: Any, K: int) -> None:
+    def __init__(self, encoding: Encoding, K: int) -> None:
+        self.encoding = encoding
+        self.reach = np.zeros((len(encoding.columns), K))
+
+    @cached_property
+    def walk(self) -> Any:
         from scipy.sparse import diags_array
 
-        edges, n = neighbours.copy(), neighbours.shape[0]
-        distances = edges.data.reshape(n, -1)
+        edges = self.encoding.neighbours.copy()
+        distances = edges.data.reshape(len(self.reach), -1)
         edges.data = np.exp(-2 * (distances / (distances[:, -1:] + 1e-12)) ** 2).ravel()
         edges = edges + edges.T
-        self.walk = diags_array(SURVIVAL / np.ravel(edges.sum(axis=1))) @ edges
-        self.reach = np.zeros((n, K))
+        return diags_array(SURVIVAL / np.ravel(edges.sum(axis=1))) @ edges
 
     def fit(self, rows: Ints, labels: Ints) -> None:
         known = np.eye(self.reach.shape[1])[labels]

@@ -26,7 +26,7 @@ class Linear(Expert):
     def _standard(self, rows: Ints) -> Floats:
         """D × len(rows): standardised features, and a one for the offset."""
         Z = np.empty((self.D, len(rows)))
-        Z[:-1] = standard(self.X.take(rows, axis=0), self.centre, self.unit).T
+        standard(self.X.take(rows, axis=0).T, self.centre[:, None], self.unit[:, None], out=Z[:-1])
         Z[-1] = 1
         return Z
 
