@@ -1,6 +1,5 @@
 """Features as they come, turned into finite numbers."""
 
-import math
 import warnings
 from functools import cached_property
 from typing import Any
@@ -9,12 +8,20 @@ import numpy as np
 
 from lgt.arrays import Floats
 from lgt.errors import InputError, ModelWarning
-from lgt.learning.scaling import leading, middle_and_span, representable, standard, unit_rows
+from lgt.learning.scaling import (
+    COMPONENTS,
+    leading,
+    middle_and_span,
+    representable,
+    standard,
+    unit_rows,
+)
 from lgt.learning.text import tf_idf
 from lgt.threads import one_thread
 
 WIDE = 256  # columns, past which trees and distances need the features reduced
 MAX_NUMBERS = 250_000_000  # that a table may become: 2 GB, and as much again while it is built
+SMALL = 10_000_000  # entries of a sparse matrix that may be made dense: 80 MB
 NEIGHBOURS = 7
 
 
@@ -35,8 +42,8 @@ class Encoding:
         self._documents: list[Any] = []
         self._matrix: Any = None
         self._varies = False  # although it gives no column
-        sparse_table = hasattr(features, "sparse") and math.prod(features.shape[1:]) > WIDE
-        if sparse_table and all(dtype.fill_value == 0 for dtype in features.dtypes):
+        wide_table = hasattr(features, "iloc") and features.ndim == 2 and features.shape[1] > WIDE
+        if wide_table and all(getattr(dtype, "fill_value", None) == 0 for dtype in features.dtypes):
             features = features.sparse.to_coo()
         if hasattr(features, "toarray"):
             features = self._dense_part(features)
@@ -98,10 +105,10 @@ class Encoding:
             return finder.fit(self.scaled).kneighbors_graph(mode="distance")
 
     def _dense_part(self, matrix: Any) -> Floats:
-        """A narrow matrix is a table. Of a wide one, only the columns that are mostly filled."""
-        n = matrix.shape[0]
-        if matrix.ndim == 1 or matrix.shape[1] <= WIDE:
-            _require_room(n, matrix.shape[1] if matrix.ndim == 2 else 1)
+        """A small matrix is a table. Of any other, only the columns that are mostly filled."""
+        n, dim = matrix.shape[0], matrix.shape[1] if matrix.ndim == 2 else 1
+        _require_room(n, min(dim, COMPONENTS))
+        if dim <= COMPONENTS or (dim <= WIDE and n * dim <= SMALL):
             return matrix.toarray()
         matrix = matrix.tocsr().astype(float)
         matrix.sum_duplicates()
@@ -139,7 +146,7 @@ class Encoding:
             else:
                 numbers.append(block)
                 _require_room(n, dim := dim + block.size // n)
-        self._varies = not dim and len(table.astype(str).drop_duplicates()) > 1
+        self._varies = not (dim or table.empty) and len(table.astype(str).drop_duplicates()) > 1
         return np.ascontiguousarray(np.column_stack(numbers))
 
 

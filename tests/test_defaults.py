@@ -88,6 +88,10 @@ FORMS = {
     "tags": (pd.Series([text.split() for text in TEXTS]), TOPIC),
     "text with gaps": (pd.DataFrame({"id": range(500), "t": [None, *TEXTS[1:]]}), TOPIC),
     "a list of vectors": (list(VECTORS), GROUP),
+    "sparse columns": (
+        pd.DataFrame.sparse.from_spmatrix(TfidfVectorizer().fit_transform(TEXTS)),
+        TOPIC,
+    ),
     "vectors": (pd.DataFrame({"v": [None, *VECTORS[1:]]}), GROUP),
 }
 

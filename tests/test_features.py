@@ -99,6 +99,7 @@ def test_measurements_among_remarks_are_numbers():
 
 
 def test_features_with_nothing_to_learn_from_are_reported():
+    assert not encode(pd.DataFrame(index=range(50))).any()  # no features is no mistake
     with pytest.warns(lgt.ModelWarning, match="only IDs"):
         encode(pd.DataFrame({"id": [f"P{i}" for i in range(50)]}))
 
@@ -126,4 +127,4 @@ def test_what_cannot_fit_in_memory_is_refused():
     with pytest.raises(lgt.InputError, match="limit is 50,000,000 items × classes"):
         lgt.Session(X, classes=classes)
     with pytest.raises(lgt.InputError, match="limit is 250,000,000 numbers"):
-        encode(sparse.csr_array((2_000_000, 200)))
+        encode(sparse.csr_array((4_000_000, 200)))

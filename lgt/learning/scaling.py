@@ -57,10 +57,8 @@ def representable(X: Floats) -> Floats:
         return np.frexp(np.maximum(X.max(axis, initial=0), -X.min(axis, initial=0)))[1]
 
     # A maximum per column is slow, and a sample nearly always shows that none is needed.
-    sample = X[:: len(X) // SAMPLE + 1]
-    if (abs(sample) > 2.0 ** (-limit // 2)).any(axis=0).all() and exponents(
-        X, None
-    ) < limit - HEADROOM:
+    tiny = (abs(X[:: len(X) // SAMPLE + 1]) < 2.0 ** (-limit // 2)).all(axis=0)
+    if not tiny.any() and exponents(X, None) < limit - HEADROOM:
         return X
     exponent = exponents(X, 0)
     # A huge value may be an outlier, so its column shrinks no more than it must.
