@@ -155,6 +155,20 @@ def test_a_file_saved_during_the_run_is_kept_and_a_warning_is_shown(folder):
     assert "Traceback" not in said and (folder / "mine/line.csv").read_text() == "my notes"
 
 
+@pytest.mark.parametrize("existed", [True, False])
+def test_a_file_saved_while_its_own_job_runs_or_waits_is_kept(folder, existed):
+    if not existed:
+        (folder / "mine/line.csv").unlink()
+    (folder / "sitecustomize.py").write_text(
+        "import pathlib, sys\n"
+        "if sys.orig_argv[-1].endswith('plot.py'):\n"
+        "    pathlib.Path('mine/line.csv').write_text('my notes')\n"
+    )
+    said = mine(folder, "--config", "style={width: 4}", fails=True, PYTHONPATH=str(folder))
+    assert (folder / "mine/line.csv").read_text() == "my notes"
+    assert "would overwrite mine/line.csv" in said and "Restored" not in said
+
+
 TABLE = "age,ill\n" + "".join(f"{age},{int(age > 6)}\n" for age in range(9))
 
 

@@ -42,7 +42,8 @@ class Output:
             recorded = json.loads(Path(self / MANIFEST).read_bytes())
         except (FileNotFoundError, ValueError):
             return {}
-        return recorded if isinstance(recorded, dict) and "files" in recorded else {}
+        ours = isinstance(recorded, dict) and {"config", "files", "sources"} <= recorded.keys()
+        return recorded if ours else {}
 
     def mark(self, path: Path, content: bytes | None = None) -> Path:
         """An empty file that says: a job wrote this content under this name."""

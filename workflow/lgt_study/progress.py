@@ -41,7 +41,8 @@ class Progress(logging.Filter):
                 self.say()
             elif not self.left:
                 print(f"Done in {_duration(time.monotonic() - self.start)}.", file=sys.stderr)
-        return record.levelno >= logging.WARNING
+        # Nothing is restored: see `spare` in setup.smk.
+        return record.levelno >= logging.WARNING and "Restored previous" not in str(record.msg)
 
     def say(self) -> None:
         self.said, self.said_at = self.done, time.monotonic()

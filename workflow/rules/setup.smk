@@ -7,6 +7,8 @@ import shlex
 import sys
 from pathlib import Path
 
+from snakemake.persistence import PersistenceBase
+
 # Jobs import the lgt beside this workflow, even if the environment has another checkout's.
 HERE = Path(str(workflow.current_basedir)).resolve().parent
 if not (HERE / "lgt_study").is_dir():
@@ -53,6 +55,14 @@ wildcard_constraints:
 def published(file):
     """A file of the output folder. Snakemake must not delete it: the job checks whose it is."""
     return update(OUTPUT / file)
+
+
+def spare(persistence, path, restore=PersistenceBase.restore_output):
+    """After a failure Snakemake would put back, or delete, a file that the user has just saved."""
+    return path.parent == Path(OUTPUT.folder) or restore(persistence, path)
+
+
+PersistenceBase.restore_output = spare
 
 
 def memory(wildcards, input, attempt):
