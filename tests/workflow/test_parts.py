@@ -16,8 +16,9 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def study(n, trials, method="guided", **overrides):
-    methods = {"a": {"algorithm": method}, "b": {"algorithm": "adplgt", "ell": [1, 8]}}
+def study(n, trials, method="guided", seconds=None, **overrides):
+    own = {"seconds_per_run": seconds} if seconds else {}
+    methods = {"a": {"algorithm": method} | own, "b": {"algorithm": "adplgt", "ell": [1, 8]}}
     scenario = {"data": {"concept": "halfspace"}, "n": n, "trials": trials, "methods": methods}
     Path("a.yaml").write_text(repr({"scenarios": {"s": scenario}}))
     made = Study([Path("a.yaml")], overrides)
@@ -53,6 +54,17 @@ def test_more_trials_or_another_n_leave_every_earlier_job_as_it_was():
         assert all(later.specs[job] == earlier.specs[job] for job in runs(earlier))
         assert len(runs(later)) > len(runs(earlier))
         earlier = later
+
+
+def test_a_slow_method_is_cut_again_unless_it_has_run():
+    def sizes(made):
+        return [counts.total() for job, counts in runs(made).items() if "guided" in job]
+
+    assert sizes(study(100, 30)) == sizes(done := study(100, 30, output="done")) == [30]
+    Path(done.work, "trials/s/1-guided/trials.csv").touch()
+    assert sizes(study(100, 30, seconds=600, output="done")) == [30]
+    slow, again = study(100, 30, seconds=600), study(100, 30, seconds=600)
+    assert sizes(slow) == [1] * 30 and slow.parts == again.parts
 
 
 def test_a_large_scenario_is_cut_into_jobs_of_bounded_work():

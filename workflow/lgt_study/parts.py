@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from lgt_study.digests import fingerprint
@@ -17,21 +17,27 @@ Part = list[tuple[str, int, int]]  # cells by their ID, each with a range of tri
 
 
 def divide(
-    methods: Sequence[Sequence[Cell]], trials: Mapping[str, int], earlier: Mapping[str, Part]
+    methods: Sequence[Sequence[Cell]],
+    trials: Mapping[str, int],
+    earlier: Mapping[str, Part],
+    finished: Collection[str],
 ) -> dict[str, Part]:
     """Parts, by name, that hold each cell's `trials` once.
 
-    An `earlier` part stays while all of it is wanted, so a larger config repeats no work.
+    An `earlier` part stays while all of it is wanted, so a larger config repeats no work. One that
+    has yet to run is cut again if it now seems far too long, as after a `seconds_per_run`.
     """
-    parts, done = {}, dict.fromkeys(trials, 0)
-    for name, part in earlier.items():
-        if all(done.get(cell) == start and stop <= trials[cell] for cell, start, stop in part):
-            parts[name] = part
-            done |= {cell: stop for cell, _, stop in part}
-
     cells = {cell.id: cell for method in methods for cell in method}
     cost = {key: seconds(cell) for key, cell in cells.items()}
     work = max(WORK, sum(cost[key] * trials[key] for key in cells) / MAX_PARTS)
+    parts, done = {}, dict.fromkeys(trials, 0)
+    for name, part in earlier.items():
+        if all(done.get(key) == start and stop <= trials[key] for key, start, stop in part):
+            each = [cost[key] for key, start, stop in part for _ in range(start, stop)]
+            if sum(each) - max(each) <= 2 * work or name in finished:
+                parts[name] = part
+                done |= {key: stop for key, _, stop in part}
+
     groups: dict[object, Part] = {}
     for i, method in enumerate(methods):
         left = [(c.id, done[c.id], trials[c.id]) for c in method if done[c.id] < trials[c.id]]

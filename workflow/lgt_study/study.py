@@ -69,7 +69,8 @@ class Study:
 
         kept = Path(self.work, "trials", name, "parts.json")
         earlier = read_json(kept) if kept.exists() else {}
-        parts = divide(list(scenario.cells.values()), trials, earlier)
+        finished = {file.parent.name for file in kept.parent.glob("*/trials.csv")}
+        parts = divide(list(scenario.cells.values()), trials, earlier, finished)
         self.parts[name], self._divisions[str(kept)] = list(parts), earlier | parts
         for part, runs in parts.items():
             own = [cells[key] for key, *_ in runs]
