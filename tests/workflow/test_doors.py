@@ -100,6 +100,7 @@ GENERATORS = """\
 import numpy as np
 def short(n, rng): return np.zeros(n - 1), np.zeros(n)
 def broken(n, rng): return {}["x"]
+def scores(n, rng): return rng.random(n), rng.random(n)
 def rare(n, rng, k=1): return rng.random(n), np.where(np.random.rand(n) < 0.02, "yes", "no")
 """
 
@@ -113,6 +114,11 @@ def rare(n, rng, k=1): return rng.random(n), np.where(np.random.rand(n) < 0.02, 
         ("{algorithm: guided, learner: {class: sklearn.svm.SVC, c: 1}}", None, "did you mean 'C'"),
         ("{algorithm: guided, learner: {class: sklearn.svm.SVC, C: -1}}", None, "'C' parameter"),
         ("{algorithm: guided, learner: {C: 1}}", None, "is not a scikit-learn classifier"),
+        ("{algorithm: guided, learner: {class: sklearn.svm.SVR}}", None, "SVR() is not a scikit"),
+        ("{algorithm: adplgt, learner: {class: sklearn.impute.KNNImputer}}", None, "is not a sci"),
+        ("{algorithm: adplgt, sizes: []}", None, "m: sizes must be a schedule's name or a list"),
+        ("{algorithm: adplgt, sizes: [500, rest]}", None, "500, not 100; make them smaller"),
+        (None, "{generator: 'gens:scores'}", "gens:scores gave measurements as labels"),
         ("{algorithm: adplgt, sizes: [5, 5]}", None, "sizes add up to 10, not 100"),
         ("{algorithm: uncertainty, truth: 1}", None, "unknown key 'truth'"),
         (None, "{generator: 'gens:rare', kk: 1}", "data: unknown key 'kk'; did you mean 'k'"),
@@ -127,6 +133,17 @@ def test_a_mistake_at_a_door_is_one_line(method, data, message, monkeypatch):
     with pytest.raises(lgt.InputError, match=re.escape(message)) as refusal:
         cells(method or "{algorithm: dorfman}", data or "{concept: halfspace}")
     assert "\n" not in str(refusal.value)
+
+
+def test_a_file_in_a_list_is_watched_and_a_module_that_is_imported_late_is_checked():
+    Path("w.txt").write_text("1")
+    Path("unfinished.py").write_text("\ndef (")
+    for name, rest in ("listing", ""), ("late", "def later(): import unfinished"):
+        Path(f"{name}.py").write_text(f"def f(n, rng, files): return [0] * n, [0] * n\n{rest}")
+    (cell,) = cells("{algorithm: dorfman}", "{generator: 'listing:f', files: [[w.txt]]}")
+    assert "w.txt" in cell.data.made_from()
+    with pytest.raises(lgt.InputError, match=r"unfinished\.py, line 2: invalid syntax"):
+        cells("{algorithm: dorfman}", "{generator: 'late:f', files: 1}")
 
 
 def test_a_generator_is_seeded_and_keeps_its_classes_when_a_draw_lacks_one(monkeypatch):

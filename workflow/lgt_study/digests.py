@@ -93,7 +93,10 @@ def _file(module: str) -> Path | None:
 
 def _parse(file: Path, package: str) -> tuple[str, list[str]]:
     """A hash of a file's syntax without its docstrings, and the names that it imports."""
-    tree, names = ast.parse(file.read_bytes(), file), []
+    try:
+        tree, names = ast.parse(file.read_bytes(), file), []
+    except SyntaxError as error:
+        raise InputError(f"{file}, line {error.lineno}: {error.msg}") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]

@@ -103,6 +103,15 @@ def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
         yield from leaves(item, path if key == "class" else f"{path}.{key}".lstrip("."))
 
 
+def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
+    """Each text in some options, even inside a list, with its key."""
+    if isinstance(value, str):
+        yield key, value
+    elif isinstance(value, dict | list):
+        for inner, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, str(inner))
+
+
 class Plugin(Spec):
     """A mapping that names code. Its other keys are that code's options."""
 
@@ -119,7 +128,7 @@ class Plugin(Spec):
 
     def digests(self, *references: str) -> dict[str, str]:
         """Of the code that it names, and of each file that an option names."""
-        named = [*references, *re.findall(r'"class": "([^"]+)"', json.dumps(self.options))]
-        texts = [v for _, v in leaves(self.options) if isinstance(v, str) and os.path.isfile(v)]  # noqa: PTH113
-        files = {text: watched(Path(text)) for text in texts}
+        texts = list(_texts(self.options))
+        named = [*references, *(text for key, text in texts if key == "class")]
+        files = {text: watched(Path(text)) for _, text in texts if os.path.isfile(text)}  # noqa: PTH113
         return code(name.replace(":", ".") for name in named) | files

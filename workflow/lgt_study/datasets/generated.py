@@ -79,4 +79,6 @@ class Generated(plugins.Plugin, Source):
                 f"{self.generator} gave {rows:,} rows and {len(y):,} labels for n = {n:,}"
             )
         refuse_missing(y)
+        if y.dtype.kind == "f" and (y % 1).any() and len(np.unique(y)) > max(10, n / 2):
+            raise InputError(f"{self.generator} gave measurements as labels; cut them into classes")
         return X, y

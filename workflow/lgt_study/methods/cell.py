@@ -79,13 +79,14 @@ class Cell:
         settings, dim = self.entry.settings, self.shape.dim
         kind = settings.get("sizes", "optimal" if self.hypotheses else "geometric")
         ell: Any = settings.get("ell")
-        if isinstance(kind, list):
+        if isinstance(kind, list) and kind:
             *first, last = kind
             rest = max(0, self.n - sum(size for size in first if isinstance(size, int)))
             kind = (*first, rest if last == "rest" else last)
             AdpLGT(ell, sizes=kind)  # which checks them
             if sum(kind) != self.n:
-                raise InputError(f"sizes add up to {sum(kind):,}, not {self.n:,}; end with `rest`")
+                fix = "end with `rest`" if sum(kind) < self.n else "make them smaller"
+                raise InputError(f"sizes add up to {sum(kind):,}, not {self.n:,}; {fix}")
             ell = len(kind) - 1
         elif not isinstance(kind, str):
             raise InputError(f"sizes must be a schedule's name or a list of sizes, not {kind!r}")
@@ -160,8 +161,7 @@ class Cell:
             raise InputError(f"{self.entry.algorithm}: {plugins.explained(error)}") from None
         method.require(self.oracle)
         learner = getattr(method, "learner", None)
-        usable = isinstance(learner, HypothesisClass | None) or hasattr(learner, "fit")
-        if self.entry.ours and not usable:
+        if self.entry.ours and not learners.usable(learner):
             raise InputError(f"the learner {learner!r} is not a scikit-learn classifier")
         if isinstance(method, NonAdaptive):
             method.check(self.n, self.shape.dim, self.oracle)

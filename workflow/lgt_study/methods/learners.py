@@ -36,3 +36,12 @@ def classifier(name: str) -> Any:
             learning_rate=0.2, max_iter=40, l2_regularization=1, early_stopping=False
         )
     return make_pipeline(StandardScaler(), forest())  # trees merge values that are very close
+
+
+def usable(learner: Any) -> bool:
+    """Whether it can learn labels: a regressor, a clusterer or a scaler cannot."""
+    if isinstance(learner, HypothesisClass | None):
+        return True
+    tags = getattr(learner, "__sklearn_tags__", None)
+    kind = tags().estimator_type if tags else None
+    return kind in ("classifier", None) and hasattr(learner, "fit") and hasattr(learner, "predict")
