@@ -5,21 +5,23 @@ import shutil
 import subprocess
 import sys
 from io import BytesIO
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 import lgt
 from lgt.cli import main
 from lgt_study import ROOT
-from lgt_study.charts import Axis, Chart, Curve, Look, Panel
+from lgt_study.charts import Axis, Chart, Curve, Look, Panel, number
 from lgt_study.config import load
 from lgt_study.datasets import Synthetic
-from lgt_study.documents.macros import Tabular, numbers_tex
+from lgt_study.documents.macros import Tabular, numbers_tex, points
 from lgt_study.documents.markup import tex
 from lgt_study.documents.quotes import _mean
 from lgt_study.render import render
@@ -200,6 +202,38 @@ def test_a_narrow_figure_is_laid_out_again_and_its_bytes_repeat():
     files = [render(chart(panels=3), style) for style in (wide, narrow, narrow)]
     (w0, h0), (w1, h1) = (Image.open(BytesIO(each["png"])).size for each in files[:2])
     assert (w0, w1) == (882, 490) and h1 > 1.5 * h0 and files[1] == files[2]
+
+
+@pytest.mark.parametrize(
+    ("axis", "x", "shown"),
+    [
+        (Axis("x", "linear", ["rather long name"] * 5), range(5), 5),
+        (Axis("x", "linear", ["unbreakable_name"] * 9), range(9), 9),
+        (Axis("x", "steps"), [0.0011, 0.0012, 0.0013, 0.1], 2),
+    ],
+)
+def test_the_labels_under_an_axis_never_touch(axis, x, shown, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.append(figure))
+    curve = Curve("a", Look(0, 0), x, [1] * len(x))
+    render(Chart([Panel("", axis, Axis("queries"), [curve])]), Style(venue="ieee"))
+    boxes = [label.get_window_extent() for label in drawn[0].axes[0].get_xticklabels()]
+    assert len(boxes) == shown and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert min(box.y0 for box in boxes) > 0
+
+
+def test_close_values_keep_their_own_names():
+    assert list(map(number, [0.9995, 0.9999, 1 / 3])) == ["0.9995", "0.9999", "0.333"]
+
+
+def test_the_key_of_a_number_does_not_follow_the_label_of_its_axis():
+    def keys(axis):
+        panel = Panel("", axis, Axis("queries"), [Curve("a", Look(), [0, 1], [5, 6])])
+        return [key for key, _ in points("f", list(Chart([panel]).rows(to_quote=True)))]
+
+    assert keys(Axis("noise: the share")) == ["f/a/0", "f/a/1"]
+    assert keys(Axis("data: kind", names=["round", "flat"])) == ["f/a/round", "f/a/flat"]
+    assert keys(Axis("our methods", "bare"))[0] == "f/a"
 
 
 def test_a_figure_changes_only_what_it_names_and_takes_colours_by_name():

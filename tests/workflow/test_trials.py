@@ -15,12 +15,13 @@ from lgt_study.datasets import parse as source
 from lgt_study.datasets.synthetic import CONCEPTS, Synthetic
 from lgt_study.figures import how_it_works, scenario
 from lgt_study.figures.base import told
+from lgt_study.figures.drawing import chart_for
 from lgt_study.figures.methods import at_best, with_limit
 from lgt_study.figures.queries_against_caps import best_dorfman, risks
 from lgt_study.methods.entry import BUILT_IN
 from lgt_study.render import render
 from lgt_study.script import as_csv
-from lgt_study.style import Style
+from lgt_study.style import Layout, Style
 from lgt_study.summaries import gather, summarise, summarise_progress
 from lgt_study.tables import read, to_csv
 from lgt_study.theory import counterexamples, example
@@ -154,6 +155,21 @@ def test_a_figure_chooses_its_axes(x, y, axes, points):
     summary = summarise(trials_of({"ours": ours} | ONE_BY_ONE, {"concept": "interval"}, [200]))
     rows = list(scenario.chart({"summary": summary}, x, y).rows())
     assert (rows[0]["x_axis"], rows[0]["y_axis"], len(rows)) == (*axes, points)
+
+
+def test_zero_is_never_dropped_from_an_axis_in_silence():
+    trials = trials_of(ONE_BY_ONE, {"concept": "halfspace", "margin": [0, 1]}, [20])
+    Path("s.csv").write_text(to_csv(summarise(trials)))
+
+    def panel(**layout):
+        spec = {"module": scenario.__name__, "tables": {"summary": ["s.csv"]}, "layout": layout}
+        return chart_for(spec).panels[0]
+
+    assert (panel().y.scale, panel(ylim=[0, 50]).y.scale) == ("log", "linear")
+    with pytest.warns(UserWarning, match="'one by one' has a point at 0.* set figure > xscale"):
+        panel(x="margin", xscale="log")
+    with pytest.raises(ValueError, match="ylim: a logarithmic axis cannot reach 0"):
+        Layout(ylim=[0, 50], yscale="log")
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

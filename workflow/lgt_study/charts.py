@@ -41,9 +41,12 @@ class Axis:
     names: Sequence[str] = ()  # of the places 0, 1, …, if it shows categories
     lim: tuple[float, float] | None = None
 
+    def category(self, x: float) -> str:
+        return self.names[round(x)] if self.names else ""
+
     def at(self, x: float) -> str:
         """Its label, with the category that x lies in."""
-        return f"{self.label}: {self.names[round(x)]}" if self.names else self.label
+        return f"{self.label}: {self.category(x)}" if self.names else self.label
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,10 @@ class Chart:
     asked_columns: int | None = None
     table: Sequence[dict[str, Any]] = ()  # to publish in place of the plotted numbers
 
-    def rows(self, clouds: bool = True) -> Iterator[dict[str, Any]]:
-        """Every plotted number."""
+    def rows(self, to_quote: bool = False) -> Iterator[dict[str, Any]]:
+        """Every plotted number. Those `to_quote` are in no cloud, and say what x stands for."""
         for i, panel in enumerate(self.panels):
-            for curve in (c for c in panel.curves if clouds or c.look.kind != "cloud"):
+            for curve in (c for c in panel.curves if not to_quote or c.look.kind != "cloud"):
                 numbers = {name: getattr(curve, name) for name in ("x", "y", "low", "high")}
                 columns = {k: list(v) for k, v in numbers.items() if v is not None}
                 for j in range(len(curve.x)):
@@ -86,6 +89,9 @@ class Chart:
                     safe = {
                         k: "'" * text.startswith(tuple("=+-@")) + text for k, text in words.items()
                     }
+                    if to_quote:
+                        safe["category"] = panel.x.category(columns["x"][j])
+                        safe["bare"] = "yes" * (panel.x.scale == "bare")
                     yield safe | {name: cell.get(name) for name in numbers}
 
     def heading(self, i: int) -> str:
@@ -102,7 +108,10 @@ def number(value: Any) -> str:
         return str(value)
     if 0 < value < math.inf and not 1e-3 <= value < 1e3 and math.log10(value) % 1 == 0:
         return power_of_ten(value)
-    return f"{value:,.0f}" if value >= 1e3 else f"{value:.3g}"
+    if value >= 1e3:
+        return f"{value:,.0f}"
+    # One that was typed keeps its digits, or 0.9995 and 0.9999 would both be 1.
+    return f"{value:g}" if float(f"{value:g}") == value else f"{value:.3g}"
 
 
 def power_of_ten(value: float) -> str:

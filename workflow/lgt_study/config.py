@@ -211,6 +211,8 @@ class Schedules(Spec):
             raise ValueError(f"the lists make {count:,} combinations; the limit is {MAX_SWEEP:,}")
         if self.figure.x or self.figure.y:
             raise ValueError("figure: a schedule's axes are fixed; remove x and y")
+        if isinstance(self.figure.colours, dict):
+            raise ValueError("figure > colours: a schedule has no methods to name; give a list")
         return self
 
 

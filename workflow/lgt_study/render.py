@@ -4,6 +4,7 @@ import io
 import math
 import re
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -40,6 +41,9 @@ def render(chart: Chart, style: Style) -> dict[str, bytes]:
         figure = _Layout(chart, style).figure
         canvas: Any = figure.canvas
         canvas.draw()
+        numeric = [ax for ax, p in zip(figure.axes, chart.panels, strict=True) if not p.x.names]
+        if sum(map(_thin_ticks, numeric)):
+            canvas.draw()
         figure.set_layout_engine("none")
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         # PGF comes last, since it rewrites the text.
@@ -53,6 +57,20 @@ def render(chart: Chart, style: Style) -> dict[str, bytes]:
                 figure.savefig(file, format=kind, dpi=300, **UNDATED.get(kind, {}))
     _pass_on([str(warning.message) for warning in met])
     return {kind: file.getvalue() for kind, file in files.items()}
+
+
+def _thin_ticks(ax: Axes) -> bool:
+    """Leave out the numbers under an axis that would touch, and say whether there were any."""
+    low, high = sorted(ax.get_xlim())
+    labels = [t for t in ax.get_xticklabels() if low <= t.get_position()[0] <= high]
+    kept = labels[-1:]
+    for label in labels[-2::-1]:
+        if not label.get_window_extent().padded(2).overlaps(kept[-1].get_window_extent()):
+            kept.append(label)
+    if len(kept) == len(labels):
+        return False
+    ax.set_xticks([t.get_position()[0] for t in kept], [t.get_text() for t in kept])
+    return True
 
 
 def _pass_on(messages: list[str]) -> None:
@@ -98,7 +116,7 @@ class _Layout:
         columns = max(1, min(columns, len(chart.panels)))
         rows = max(1, math.ceil(len(chart.panels) / columns))
         shared: dict[str, Any] = {}
-        extra = np.zeros((2, rows))  # inches of each row that go on legends and on long titles
+        extra = np.zeros((3, rows))  # lines of each row that go on legends, titles and categories
         room = width / columns - (0.6 / columns if chart.same_y else 0.6) * self.scale - 0.08
         for i, panel in enumerate(chart.panels):
             first = figure.axes[0] if chart.same_y and i else None
@@ -111,7 +129,7 @@ class _Layout:
             if chart.same_y and i % columns:
                 ax.set_ylabel("")
                 ax.tick_params(labelleft=False)
-            lines = 0
+            lines, below_axis = 0, self._categories(ax, panel.x.names, room)
             if not chart.own_legends:
                 shared |= entries
             elif entries:
@@ -119,7 +137,7 @@ class _Layout:
                 below = mpl.transforms.offset_copy(ax.transAxes, figure, y=-0.36 * self.scale)
                 lines = self._legend(ax, entries, room + 0.2, "upper center", below)
             row = extra[:, i // columns]
-            np.maximum(row, [lines, max(0, title.count("\n") - 1)], out=row)
+            np.maximum(row, [lines, max(0, title.count("\n") - 1), below_axis], out=row)
         note = self._wrap(chart.note * style.footer, width - 0.1, small)
         foot = NOTE_LINE * self.scale * len(note.splitlines()) + 0.01
         if shared:
@@ -159,6 +177,18 @@ class _Layout:
                 self._width(word)  # which refuses bad maths
                 lines.append(word)
         return "\n".join(lines)
+
+    def _categories(self, ax: Axes, names: Sequence[str], room: float) -> float:
+        """Wrap the names under an axis, or else stand them up. Return the lines that this adds."""
+        if not names:
+            return 0
+        size, each = mpl.rcParams["xtick.labelsize"], 0.9 * room / len(names)
+        labels = [self._wrap(name, each, size) for name in names]
+        if all(self._width(line, size) <= each for text in labels for line in text.splitlines()):
+            ax.set_xticklabels(labels)
+            return max(text.count("\n") for text in labels)
+        ax.tick_params("x", labelrotation=90)
+        return max(self._width(name, size) for name in names) / LEGEND_LINE / self.scale
 
     def _legend(self, owner: Any, entries: dict[str, Any], width: float, loc: str, at: Any) -> int:
         """Add a legend of as many columns as fit, and return its number of lines."""

@@ -107,8 +107,14 @@ class Style(Common):
         )
 
 
+def _pair(raw: Any) -> Any:
+    if not isinstance(raw, list | tuple) or len(raw) != 2:
+        raise ValueError(f"write two numbers, as in [1, 100], not {raw!r}")
+    return raw
+
+
 Scale = Literal["linear", "log"]
-Limits = tuple[float, float]
+Limits = Annotated[tuple[float, float], BeforeValidator(_pair)]
 
 
 class Layout(Common):
@@ -124,6 +130,15 @@ class Layout(Common):
     xlim: Limits | None = None
     ylim: Limits | None = None
     columns: Annotated[int, between(1, 12)] | None = None
+
+    @model_validator(mode="after")
+    def _limits_fit(self) -> "Layout":
+        for which, ends, scale in ("x", self.xlim, self.xscale), ("y", self.ylim, self.yscale):
+            if ends and ends[0] == ends[1]:
+                raise ValueError(f"{which}lim: write two different numbers")
+            if ends and min(ends) <= 0 and scale == "log":
+                raise ValueError(f"{which}lim: a logarithmic axis cannot reach {min(ends):g}")
+        return self
 
 
 RC: dict[Any, Any] = {

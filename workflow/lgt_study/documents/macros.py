@@ -56,12 +56,10 @@ def points(figure: str, rows: list[dict[str, str]]) -> Iterator[tuple[str, dict[
     rows = [row for row in rows if row.get("x")]
     several, seen = len({row["panel"] for row in rows}) > 1, Counter[str]()
     for row in rows:
-        category = row["x_axis"].partition(": ")[2]
-        x = _slug(category) if category else f"{float(row['x']):.12g}"
+        x = _slug(row["category"]) if row.get("category") else f"{float(row['x']):.12g}"
         names = [row["panel"]] * several + [row["series"]]
-        key = "/".join(
-            [figure, *map(_slug, names), *[x] * (row["x_axis"] != "method" and bool(row["y"]))]
-        )
+        placed = row["y"] and not row.get("bare")
+        key = "/".join([figure, *map(_slug, names), *[x] * bool(placed)])
         seen[key] += 1
         yield key + f"/{seen[key]}" * (seen[key] > 1), row
 

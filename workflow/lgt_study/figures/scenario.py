@@ -60,6 +60,8 @@ def chart(tables: Tables, x: str | None = None, y: str | None = None) -> Chart:
         Panel(title, *_curves(rows, x, y, looks))
         for title, rows in facets(summary, *filter(None, [x]), *within)
     ]
+    if y == "wrong" and not summary[y].any():  # or the axis would be centred on zero
+        panels = [replace(panel, y=replace(panel.y, scale="share")) for panel in panels]
     note = "A missing point is a schedule that is infeasible." * summary["queries"].hasnans
     return Chart(panels, columns=2 if len(panels) in (2, 4) else 3, same_y=True, note=note)
 
@@ -72,13 +74,16 @@ def _curves(rows: Frame, x: str | None, y: str, looks: Looks) -> tuple[Axis, Axi
         axis, along, tables = MEASURES[x], "", [rows.assign(x=rows[x], swept=None)]
     else:
         axis, along, tables = _sweep(rows, x, y)
-    curves = []
-    for table in tables:
-        for label, part in variants(table, along):
-            look = replace(looks(label), line="none") if axis.names else looks(label)
-            curves.append(measured(label, look, part, "x", y))
-        curves += [failures(table, "x", y)] * (y not in ("decoded", "wrong"))
-    return axis, MEASURES[y], curves
+    curves, crosses = [], []
+    parts = [part for table in tables for part in variants(table, along)]
+    for i, (label, part) in enumerate(parts):
+        look = looks(label)
+        if axis.names:  # side by side, so that no interval hides another
+            look = replace(look, line="none")
+            part = part.assign(x=part["x"] + 0.6 * ((i + 0.5) / len(parts) - 0.5))
+        curves.append(measured(label, look, part, "x", y))
+        crosses += [failures(part, "x", y)] * (y not in ("decoded", "wrong"))
+    return axis, MEASURES[y], curves + crosses
 
 
 def _sweep(rows: Frame, x: str, y: str) -> tuple[Axis, str, list[Frame]]:
