@@ -1,5 +1,6 @@
 """The learners that a config can name."""
 
+from contextlib import suppress
 from typing import Any
 
 from lgt.errors import InputError
@@ -42,6 +43,8 @@ def usable(learner: Any) -> bool:
     """Whether it can learn labels: a regressor, a clusterer or a scaler cannot."""
     if isinstance(learner, HypothesisClass | None):
         return True
-    tags = getattr(learner, "__sklearn_tags__", None)
-    kind = tags().estimator_type if tags else None
-    return kind in ("classifier", None) and hasattr(learner, "fit") and hasattr(learner, "predict")
+    with suppress(AttributeError):  # a model of one's own need have no tags
+        if learner.__sklearn_tags__().estimator_type not in ("classifier", None):
+            return False
+    answers = ("predict", "predict_proba", "decision_function")
+    return hasattr(learner, "fit") and any(hasattr(learner, name) for name in answers)
