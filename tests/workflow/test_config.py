@@ -130,7 +130,9 @@ def test_another_config_cannot_take_the_figures_or_another_configs_folder(write)
     with pytest.raises(InputError, match="only the default config"):
         Study([write(GOOD, "figures.yaml")], {})
     Path("mine").mkdir()
-    write('{"files": {}, "config": "", "sources": {}, "config_file": "mine.yml"}', "mine/digests.json")
+    write(
+        '{"files": {}, "config": "", "sources": {}, "config_file": "mine.yml"}', "mine/digests.json"
+    )
     write(GOOD, "mine.yml")
     with pytest.raises(InputError, match=r"mine/ holds the figures of mine\.yml"):
         Study([write(GOOD)], {}).write_specs()

@@ -142,7 +142,7 @@ def test_a_file_that_was_edited_is_kept_and_one_that_was_not_goes_with_its_scena
     (folder / "mine/line.csv").write_text("my notes")
     assert "would overwrite mine/line.csv" in mine(folder, fails=True).splitlines()[-1]
     with edited(folder / "mine.yaml", "line:", "renamed:"):
-        mine(folder)
+        assert "deleted mine/line.pdf, which the config no longer" in mine(folder)
     assert [file.name for file in folder.glob("mine/line.*")] == ["line.csv"]
     assert (folder / "mine/line.csv").read_text() == "my notes"
 

@@ -16,6 +16,7 @@ from lgt_study.outputs import MANIFEST, Output
 # Another processor can change a fit's last bits, and so a trial's path. A mean may then move
 # inside its published 95% interval; a number without an interval may move by this share.
 TOLERANCE = 1e-4
+NAMED = 10  # changed sources; after an upgrade there are over a hundred
 
 
 def out_of_date(folder: Output, wanted: dict[str, Any]) -> Iterator[str]:
@@ -26,9 +27,10 @@ def out_of_date(folder: Output, wanted: dict[str, Any]) -> Iterator[str]:
         return
     if recorded["config"] != wanted["config"]:
         yield "the config or a caption has changed"
-    for source, digest in wanted["sources"].items():
-        if recorded["sources"].get(source) != digest:
-            yield f"{source} has changed"
+    changed = [k for k, digest in wanted["sources"].items() if recorded["sources"].get(k) != digest]
+    yield from (f"{source} has changed" for source in changed[:NAMED])
+    if changed[NAMED:]:
+        yield f"and so have {len(changed) - NAMED} more modules, files or libraries"
     for file, digest in recorded["files"].items():
         if not (output / file).exists() or checksum(output / file) != digest:
             yield f"{output / file} is missing or edited"

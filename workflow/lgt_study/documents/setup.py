@@ -21,8 +21,9 @@ SETUP = {
     "the number of labellings that the class has of the n items. ℓ is the number of hypotheses "
     "that Algorithm 1 learns, ε₀ the error of the best hypothesis, m the number of non-adaptive "
     "queries, and H the binary entropy in bits. The programs use C = 1 and δ = 0.05.",
-    "Data": "Features are uniform on the unit cube, or standard normal for halfspaces. Each trial "
-    "draws new items and a new concept, cut to give 30% positives unless another share is stated. "
+    "Data": "Features are uniform on the unit cube, or standard normal for halfspaces, unless a "
+    "scenario says otherwise. Each trial draws new items and a new concept, cut to give 30% "
+    "positives unless another share is stated. "
     "Noise is a random flip of each label, flips confined to a band at the boundary, or a second "
     "positive region that lies outside the class. A table's rows are shuffled for each trial, and "
     "its source is credited under its scenario. All methods and oracles meet the same data.",
