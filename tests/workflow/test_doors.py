@@ -148,6 +148,14 @@ def test_a_file_in_a_list_is_watched_and_a_module_that_is_imported_late_is_check
         cells("{algorithm: dorfman}", "{generator: 'late:f', files: 1}")
 
 
+def test_a_module_with_the_name_of_one_of_pythons_is_watched(monkeypatch):
+    monkeypatch.setitem(sys.modules, "wave", None)  # so that it is removed after the test
+    del sys.modules["wave"]
+    Path("wave.py").write_text("import json, math, os, sys\nf = lambda n, rng: ([0] * n, [0] * n)")
+    (cell,) = cells("{algorithm: dorfman}", "{generator: 'wave:f'}")
+    assert list(cell.data.made_from()) == ["wave"]
+
+
 def test_a_generator_is_seeded_and_keeps_its_classes_when_a_draw_lacks_one(monkeypatch):
     monkeypatch.delitem(sys.modules, "gens", raising=False)
     Path("gens.py").write_text(GENERATORS)

@@ -16,6 +16,7 @@ from lgt.errors import InputError
 from lgt.session.writing import replacing
 
 OURS = ("lgt", "lgt_study")
+STANDARD = str(Path(ast.__file__).parent)
 TEXT = (".csv", ".tsv", ".md", ".tex", ".json", ".svg", ".pgf", ".typ")
 STAMPS: dict[str, int] = {}  # of each file that has been digested, from just before that
 
@@ -80,7 +81,10 @@ def _installed(path: Path) -> bool:
 def _file(module: str) -> Path | None:
     """A module's source, found without importing it."""
     top, *parts = module.split(".")
-    if top in sys.stdlib_module_names or (spec := find_spec(top)) is None:
+    if (spec := find_spec(top)) is None:
+        return None
+    # A user's wave.py takes the place of Python's own.
+    if top in sys.stdlib_module_names and (spec.origin or "").startswith(STANDARD):
         return None
     if not parts:
         return Path(spec.origin) if spec.has_location and spec.origin else None
