@@ -230,6 +230,15 @@ def test_the_labels_under_an_axis_never_touch(axis, x, shown, monkeypatch):
     assert min(box.y0 for box in boxes) > 0
 
 
+def test_a_low_panel_has_fewer_numbers_beside_it(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.append(figure))
+    curve = Curve("a", Look(0, 0), [1, 2], [1, 1e7])
+    render(Chart([Panel("a", Axis("x"), Axis("y"), [curve])]), Style(height=1))
+    boxes = [label.get_window_extent() for label in drawn[0].axes[0].get_yticklabels()]
+    assert len(boxes) > 1 and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
 def test_close_values_keep_their_own_names():
     assert list(map(number, [0.9995, 0.9999, 1 / 3])) == ["0.9995", "0.9999", "0.333"]
 

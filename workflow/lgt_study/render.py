@@ -41,8 +41,10 @@ def render(chart: Chart, style: Style) -> dict[str, bytes]:
         figure = _Layout(chart, style).figure
         canvas: Any = figure.canvas
         canvas.draw()
-        numeric = [ax for ax, p in zip(figure.axes, chart.panels, strict=True) if not p.x.names]
-        if sum(map(_thin_ticks, numeric)):
+        if sum(
+            _thin_ticks(ax.yaxis, 0) + (not panel.x.names and _thin_ticks(ax.xaxis, 2))
+            for ax, panel in zip(figure.axes, chart.panels, strict=True)
+        ):
             canvas.draw()
         figure.set_layout_engine("none")
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
@@ -59,18 +61,18 @@ def render(chart: Chart, style: Style) -> dict[str, bytes]:
     return {kind: file.getvalue() for kind, file in files.items()}
 
 
-def _thin_ticks(ax: Axes) -> bool:
-    """Leave out the numbers under an axis that would touch, and say whether there were any."""
-    low, high = sorted(ax.get_xlim())
-    labels = [t for t in ax.get_xticklabels() if low <= t.get_position()[0] <= high]
-    kept = labels[-1:]
-    for label in labels[-2::-1]:
-        if not label.get_window_extent().padded(2).overlaps(kept[-1].get_window_extent()):
-            kept.append(label)
-    if len(kept) == len(labels):
-        return False
-    ax.set_xticks([t.get_position()[0] for t in kept], [t.get_text() for t in kept])
-    return True
+def _thin_ticks(ruler: Any, gap: float) -> bool:
+    """Leave out the numbers that come within `gap` pixels of another, and say if any did."""
+    low, high = sorted(ruler.get_view_interval())
+    labels = zip(ruler.get_majorticklocs(), ruler.get_ticklabels(), strict=False)  # may be hidden
+    ticks = [(at, t.get_text(), t.get_window_extent()) for at, t in labels if low <= at <= high]
+    kept = ticks[:1]
+    for tick in ticks[1:]:
+        if not tick[2].padded(gap).overlaps(kept[-1][2]):
+            kept.append(tick)
+    if crowded := len(kept) < len(ticks):
+        ruler.set_ticks([at for at, *_ in kept], [text for _, text, _ in kept])
+    return crowded
 
 
 def _pass_on(messages: list[str]) -> None:
