@@ -201,6 +201,13 @@ def test_a_failed_job_names_its_trial_and_its_log(folder):
     assert "results/mine/trials/line/2-Slow/job.log" in said
 
 
+def test_an_interrupted_job_gives_no_traceback(folder):
+    (folder / "orders").write_text("raise KeyboardInterrupt")
+    mine(folder, "--config", "seed=1", fails=True)
+    log = (folder / "results/mine/trials/line/2-Slow/job.log").read_text()
+    assert log.startswith("interrupted; the same command resumes") and "Traceback" not in log
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

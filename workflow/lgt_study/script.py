@@ -57,7 +57,9 @@ class Job:
 
 
 def _report(kind: Any, error: BaseException, trace: Any) -> None:
-    if isinstance(error, InputError) or getattr(error, "errno", None) == errno.ENOSPC:
+    if isinstance(error, KeyboardInterrupt):
+        print("interrupted; the same command resumes")
+    elif isinstance(error, InputError) or getattr(error, "errno", None) == errno.ENOSPC:
         print(error, *getattr(error, "__notes__", ()), sep="\n")
     else:
         traceback.print_exception(error)
