@@ -20,3 +20,11 @@ def spans(starts: Ints, stops: Ints) -> Ints:
     sizes = stops - starts
     cuts = cuts_of(sizes)
     return np.arange(cuts[-1]) + np.repeat(starts - cuts[:-1], sizes)
+
+
+def matches(rows: Ints, ordered: Ints) -> tuple[Ints, Ints]:
+    """The positions of the rows that a sorted array holds, and their positions in it."""
+    if not len(ordered):
+        return ordered, ordered
+    found = np.flatnonzero(np.isin(rows, ordered, kind="table" if len(rows) > 1e4 else "sort"))
+    return found, ordered.searchsorted(rows[found])

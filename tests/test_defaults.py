@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 import lgt
 from benchmarks.corpora import keywords, topics
-from lgt.guided.defaults import default_experts
+from lgt.guided.models.defaults import default_models
 from lgt.method import Task
 from lgt_study.realdata import PUBLIC
 
@@ -61,7 +61,7 @@ SKILLS = {
 def test_each_model_predicts_labels_that_it_was_not_shown(name):
     X, y = SKILLS[name]
     rng = np.random.default_rng(0)
-    experts = default_experts(Task(X, "verify", y.max() + 1, rng), rng)
+    experts = default_models(Task(X, "verify", y.max() + 1, rng), rng)
     assert experts.keys() <= SKILLS.keys()
     experts[name].fit(np.arange(400), y[:400])
     guess = experts[name].scores(np.arange(400, 800)).argmax(axis=0)

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 import lgt
 from lgt.bounds import entropy
-from lgt.guided.experts.gaussians import NoisyLogistic, VersionSpace
+from lgt.guided.models.beliefs import NoisyLogistic, VersionSpace
 from lgt.guided.stack import Guesses, Stack
 
 

@@ -1,70 +1,77 @@
-"""The pools of one round, given the chances and how many rounds are left."""
+"""The pools for some items, given their doubt and how many rounds are left."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from lgt.arrays import Bools, Floats, Ints, cuts_of, spans
-from lgt.guided.beliefs import Failures
+from lgt.guided.log import Failures
+from lgt.guided.posterior import Posterior
+from lgt.guided.shortlist import Judged
 from lgt.queries import Pools, Round
 from lgt.search.splitting import TINY, even_cutter, pool_size
 
 # A layer puts each of its items in one pool: their positions in order, and the pools' sizes.
 Layer = tuple[Ints, Ints]
 
+PRIME = 0.2  # the least doubt of a suspect that is likely to be left alone in its pool
+
 
 def last_round(items: Ints, possible: Bools) -> Round:
     """Ask each item alone about all of its possible labels but one."""
-    ask = possible[items]
+    ask = possible[:, items].T
     ask &= ask.cumsum(axis=1) < ask.sum(axis=1, keepdims=True)
     return [Pools.singly(items[column], label) for label, column in enumerate(ask.T)]
 
 
-def early_round(
-    items: Ints,
-    guess: Ints,
-    before: Floats,
-    after: Floats,
-    failures: Failures,
-    cap: int,
-    rounds: float,
-    rng: np.random.Generator,
-) -> Round:
-    """Pools for `items`, with two or more `rounds` left.
+def follow_up(posterior: Posterior, suspects: Judged, cap: int, rounds: float) -> tuple[Round, Judged]:
+    """Halves of the failed pools that there is time to split, and the suspects of the others."""
+    failures = posterior.failures
+    # Binary splitting wastes nothing, but takes longer than layers.
+    slot = suspects.rows.searchsorted(failures.members)
+    quick = np.ones(len(failures), dtype=bool)
+    layered = np.zeros(len(suspects.rows), dtype=bool)
+    if rounds < np.inf:
+        shared = failures.gather(np.maximum, np.bincount(slot)[slot]) > 1
+        quick = ~shared & (1.4 * np.log2(failures.sizes) <= rounds - 1)
+        layered[slot[failures.spread(~quick)]] = True
+        # A pool's prime suspect waits. If the others are cleared, it is convicted at no cost.
+        order = np.argsort(suspects.doubt)
+        prime = order[failures.gather(np.maximum, np.argsort(order)[slot])]
+        layered[prime[suspects.doubt[prime] > PRIME]] = False
 
-    `before` and `after` are all items' chances without and with the knowledge of `failures`.
-    """
-    n, K = after.shape
-    prior, chance = (np.clip(1 - c[np.arange(n), guess], TINY, 1 - TINY) for c in (before, after))
-
-    # Binary splitting wastes nothing, so a pool that overlaps no other is split if time allows.
-    shared = failures.gather(np.maximum, np.bincount(failures.members)[failures.members]) > 1
-    slow = shared | (1.4 * np.log2(failures.sizes) > rounds - 1)
-    split = failures.only(~slow | (rounds == np.inf))
-    # A pool's prime suspect waits. If the others are cleared, it is convicted at no cost.
-    suspects, slot = np.unique(failures.members, return_inverse=True)
-    order = np.argsort(chance[suspects])
-    prime = suspects[order[failures.gather(np.maximum, np.argsort(order)[slot])]]
-    items = items[~np.isin(items, np.append(split.members, prime[chance[prime] > 0.2]))]
-
+    split = failures.only(quick)
     cuts = cuts_of(split.sizes)
-    starts = cuts[:-1]
-    stops = np.minimum(even_cutter(prior[split.members])(starts, cuts[1:]), starts + cap)
-    halves = Failures(split.members[spans(starts, stops)], stops - starts, split.claims)
-    also = _runners_up(after[items], guess[items], rounds)
-    groups = []
-    for label in range(K):
-        halved, extra = halves.only(halves.claims == label), items[also[:, label]]
-        parts = [(halved.members, halved.sizes), (extra, np.ones_like(extra))]
-        if len(mine := items[guess[items] == label]):
-            if rounds == 2:
-                stake = np.count_nonzero(after[mine]) / len(mine) - 1
-                layers = _clearing_layers(chance[mine], cap, stake, rng)
-            else:
-                layers = _even_layers(chance[mine], cap, rounds, len(starts) > 0, rng)
-            parts += [(mine[order], sizes) for order, sizes in layers]
-        members, sizes = map(np.concatenate, zip(*parts, strict=True))
-        groups.append(Pools(members, cuts_of(sizes), label))
+    middles = even_cutter(posterior.doubt[failures.spread(quick)])(cuts[:-1], cuts[1:])
+    starts, stops = cuts[:-1], np.minimum(middles, cuts[:-1] + cap)
+    halves = [
+        Pools.between(split.members, starts[own], stops[own], label)
+        for label in np.unique(split.claims).tolist()
+        for own in [split.claims == label]
+    ]
+    return halves, suspects.at(layered)
+
+
+def pools(
+    items: Judged, posterior: Posterior, cap: int, rounds: float, rng: np.random.Generator
+) -> Round:
+    """Pools that start to settle some items, within two or more `rounds`."""
+    if len(items.rows) == 1 and rounds == np.inf:
+        return [Pools.singly(items.rows, int(items.guess[0]))]
+    rows, guess, chance = items.rows, items.guess, np.clip(items.doubt, TINY, 1 - TINY)
+    groups, K = [], posterior.log.K
+    if K > 2 and rounds < np.inf and len(doubtful := np.flatnonzero(chance > 1 / K)):
+        also = _runners_up(posterior(rows[doubtful]).T, guess[doubtful], rounds)
+        groups += [Pools.singly(rows[doubtful[asked]], c) for c, asked in enumerate(also.T)]
+    for label in np.unique(guess).tolist():
+        own = np.flatnonzero(guess == label)
+        if rounds == 2:
+            stake = posterior.log.possible[:, rows[own]].sum() / len(own) - 1 if K > 2 else 1
+            layers = list(_clearing_layers(chance[own], cap, stake, rng))
+        else:
+            layers = list(_even_layers(chance[own], cap, rounds, rng))
+        order, sizes = map(np.concatenate, zip(*layers, strict=True))
+        groups.append(Pools(rows[own[order]], cuts_of(sizes), label))
     return groups
 
 
@@ -86,7 +93,7 @@ def _runners_up(chances: Floats, guess: Ints, rounds: float) -> Bools:
 
 
 def _even_layers(
-    chance: Floats, cap: int, rounds: float, busy: bool, rng: np.random.Generator
+    chance: Floats, cap: int, rounds: float, rng: np.random.Generator
 ) -> Iterator[Layer]:
     """Layers of pools that are each clean half the time, and so each worth about a bit."""
     even = pool_size(chance)
@@ -112,7 +119,7 @@ def _even_layers(
             weight = np.maximum(weight * max(1, round(total)) / total, 1 / cap)
         sizes = _fill(weight)
         # A part-filled pool waits for more items, as long as something else is being asked.
-        if not urgent and (busy or len(sizes) > 1) and weight[-sizes[-1] :].sum() < 0.75:
+        if not urgent and len(sizes) > 1 and weight[-sizes[-1] :].sum() < 0.75:
             order, sizes = order[: -sizes[-1]], sizes[:-1]
         yield order, sizes
 

@@ -7,11 +7,7 @@ import numpy as np
 
 from lgt.arrays import Floats
 from lgt.errors import InputError, require_whole
-from lgt.guided.counts import Counts, open_with_one_round
-from lgt.guided.evidence import UNKNOWN, Evidence, Forecast
-from lgt.guided.forecast import Forecaster
-from lgt.guided.passes import Passes
-from lgt.guided.verdicts import Verdicts
+from lgt.guided.engine import Engine
 from lgt.hypotheses import Halfspace, Sparse
 from lgt.labels import as_list, index_of, require_same_index
 from lgt.learners import Learner, bind
@@ -21,9 +17,9 @@ from lgt.queries import Kind, Meter, Plan, Round
 
 @dataclass(frozen=True, eq=False)
 class Guided(Method):
-    """Choose pools from calibrated chances, so that each answer carries all that it can.
+    """Choose pools from calibrated probabilities, so that each answer carries all that it can.
 
-    The chances only choose the questions. Answers prove every label, so a bad model costs
+    The models only choose the questions. Answers prove every label, so a bad model costs
     queries, never truth.
 
     learner: a hypothesis class or a scikit-learn classifier or pipeline, which gets X as given if
@@ -51,34 +47,18 @@ class Guided(Method):
         if task.n == 0 or task.K == 1:
             task.proved(task.n)
             return Recovery(np.zeros(task.n, dtype=int))
-        forecast = self.forecaster(task)
-        if task.kind != "histogram" and self.max_rounds is None:
-            panel = forecast.panel(task.rng)
-            return Recovery((yield from Passes(task, panel, self.max_pool).run()))
-
-        evidence = self.evidence(task)
-        opening = Meter()
-        if isinstance(self.learner, Halfspace) and task.kind == "histogram" and not self.max_pool:
-            yield from opening.watch(open_with_one_round(task, evidence, self.max_rounds))
-        rounds, left = opening.rounds, task.n
-        while True:
-            before, left = left, int((evidence.labels == UNKNOWN).sum())
-            task.proved(before - left)
-            if not left:
-                return Recovery(evidence.labels)
-            groups = self.next_round(task, evidence, forecast, rounds)
+        engine = self.engine(task)
+        log = engine.log
+        while log.proved < task.n:
+            before = log.proved
+            log.ask(groups := engine.next_round())
             for pools, answers in zip(groups, (yield groups), strict=True):
-                evidence.absorb(pools, answers)
-            rounds += 1
+                log.absorb(pools, answers)
+            task.proved(log.proved - before)
+        return Recovery(log.labels)
 
-    def evidence(self, task: Task) -> Evidence:
-        """The state before any answer."""
-        if task.kind == "histogram":
-            return Counts(task.n, task.K, task.kind)
-        return Verdicts(task.n, task.K, task.kind)
-
-    def forecaster(self, task: Task) -> Forecaster:
-        """The source of chances. Whatever does not fit the task is refused here."""
+    def engine(self, task: Task) -> Engine:
+        """The state before any answer. Whatever does not fit the task is refused here."""
         task.require_room()
         prior = self._prior(task)
         learner = None if self.learner is None else bind(self.learner, task)
@@ -89,17 +69,7 @@ class Guided(Method):
             learner, prior = None, np.tile([1 - rate, rate], (task.n, 1))
         if learner is None and prior is None:
             _ = task.encoding  # bad features are refused now, and not after the pilot
-        # Yes/no answers train a learner by a pilot, which takes a third round.
-        pilot = learner is not None and task.kind != "histogram" and self.max_rounds not in (1, 2)
-        return Forecaster(task, learner, prior, informed=prior is not None and not pilot)
-
-    def next_round(
-        self, task: Task, evidence: Evidence, forecast: Forecast, rounds_done: int
-    ) -> Round:
-        """The next pools, planned from the evidence alone."""
-        left = None if self.max_rounds is None else max(1, self.max_rounds - rounds_done)
-        cap = self.max_pool and min(self.max_pool, task.n)
-        return evidence.next_round(forecast, task.rng, cap, left)
+        return Engine(task, learner, prior, self.max_pool, self.max_rounds)
 
     def _prior(self, task: Task) -> Floats | None:
         """The prior as n × K chances."""

@@ -5,22 +5,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lgt.arrays import Floats, Ints
-from lgt.guided.evidence import UNKNOWN
+from lgt.arrays import Floats, Ints, matches
+from lgt.guided.log import UNKNOWN, Log
 
 SLACK = 5  # spare bits on the list, from which a pass can pick the best questions
 
 
 class Judged(NamedTuple):
-    """Items, the label to guess for each, and the chance that this guess is wrong."""
+    """Items, the label to guess for each, and the probability that this guess is wrong."""
 
     rows: Ints
     guess: Ints
     doubt: Floats
+    further: Floats  # the guesses to expect after this one, if there are several classes
+
+    @classmethod
+    def none(cls) -> "Judged":
+        return cls(*np.empty((2, 0), dtype=np.intp), *np.empty((2, 0)))
+
+    @property
+    def bits(self) -> Floats:
+        """About how many queries each item will cost."""
+        q = np.clip(self.doubt, 1e-300, 0.5)
+        return self.further - (q * np.log(q) + (1 - q) * np.log1p(-q)) / np.log(2)
 
     def at(self, index: np.ndarray) -> "Judged":
         index = np.flatnonzero(index) if index.dtype == bool else index  # a mask is slower
-        return Judged(self.rows[index], self.guess[index], self.doubt[index])
+        return Judged(*(part[index] for part in self))
 
     @property
     def worth(self) -> Floats:
@@ -35,29 +46,31 @@ class Shortlist:
     data all are, and it is a random batch, which keeps calibration fair. Nothing has to switch.
     """
 
-    def __init__(self, labels: Ints, judge: Callable[[Ints], Judged], order: Ints) -> None:
-        self.labels, self.judge, self.order = labels, judge, order
+    def __init__(self, log: Log, judge: Callable[[Ints], Judged], order: Ints) -> None:
+        self.log, self.judge, self.order = log, judge, order
         self.seen = 0  # the sample is order[:seen]
         self.rows = order[:0]
         self.off_list = 0.0  # the worth of the items that were last left off
 
-    def __call__(self, budget: float, unproved: int) -> Judged:
-        """Items worth at least `budget`, if there are as many, the most doubtful first."""
+    def __call__(self, budget: float, unproved: int, suspects: Ints) -> Judged:
+        """Items worth at least `budget`, if there are as many."""
         items, need = self._judge(self.rows), budget + SLACK
         if items.worth.sum() > 4 * (need + SLACK) and self.seen > 1024:
             self.seen //= 4  # the sample has outgrown its use
-            items = self._judge(self.order[: self.seen])
+            self.rows = self.order[: self.seen]
+            items = self._judge(self.rows)
         if self.seen < len(self.order) and items.worth.sum() < need:
             items = self._trimmed(self._grown(items, need + SLACK), budget)
         # With no new items left, look again at those that were left off.
         need = min(need, max(3 * self.off_list, budget + 1))
         if self.seen == len(self.order) and len(items.rows) < unproved and items.worth.sum() < need:
-            items = self._trimmed(self.judge(np.flatnonzero(self.labels == UNKNOWN)), budget)
-        self.rows = items.rows
-        return items.at(np.argsort(-items.doubt))
+            items = self._trimmed(self.judge(np.flatnonzero(self.log.labels == UNKNOWN)), budget)
+        # Suspects are not judged, but stay listed for when their pools are explained.
+        self.rows = np.append(items.rows, self.rows[matches(self.rows, suspects)[0]])
+        return items
 
     def _judge(self, rows: Ints) -> Judged:
-        return self.judge(rows[self.labels[rows] == UNKNOWN])
+        return self.judge(rows[self.log.labels[rows] == UNKNOWN])
 
     def _grown(self, items: Judged, target: float) -> Judged:
         parts, worth = [items], items.worth.sum()

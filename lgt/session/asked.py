@@ -11,9 +11,9 @@ import numpy as np
 from lgt.arrays import cuts_of
 from lgt.detecting import DetectingMatrix
 from lgt.errors import Contradiction
-from lgt.guided.evidence import Evidence
+from lgt.guided.log import Log
 from lgt.oracle import as_answers
-from lgt.queries import Pools, Round
+from lgt.queries import Kind, Pools, Round
 
 Replies = dict[int, Any]  # by query number, each as `check_reply` returns it
 
@@ -31,6 +31,7 @@ class Asked:
     """A round that was handed out, and the replies so far."""
 
     groups: Round
+    kind: Kind
     replies: Replies = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -49,8 +50,8 @@ class Asked:
         group = int(self.firsts.searchsorted(number, side="right")) - 1
         return self.groups[group], number - int(self.firsts[group])
 
-    def absorb(self, new: Replies, evidence: Evidence) -> None:
-        """Show the evidence what these replies add to those before."""
+    def absorb(self, new: Replies, log: Log) -> None:
+        """Show the log what these replies add to those before."""
         numbers = np.array(sorted(new), dtype=int)
         pieces = np.split(numbers, numbers.searchsorted(self.firsts[1:-1]))
         for pools, first, piece in zip(self.groups, self.firsts.tolist(), pieces, strict=False):
@@ -63,12 +64,12 @@ class Asked:
                 piece = np.arange(first, first + len(pools))
             replies = [new.get(number, self.replies.get(number)) for number in piece.tolist()]
             if None not in replies:
-                evidence.absorb(pools, as_answers(np.array(replies), evidence.kind, pools.label))
+                log.absorb(pools, as_answers(np.array(replies), self.kind, pools.label))
 
-    def blame(self, new: Replies, evidence: Evidence, error: Contradiction) -> Clash:
-        """Find the first of the new replies that shows their contradiction with `evidence`."""
+    def blame(self, new: Replies, log: Log, error: Contradiction) -> Clash:
+        """Find the first of the new replies that shows their contradiction with `log`."""
         pairs = list(new.items())
-        shown = _least(len(pairs), evidence, lambda k, copy: self.absorb(dict(pairs[:k]), copy))
+        shown = _least(len(pairs), log, lambda k, copy: self.absorb(dict(pairs[:k]), copy))
         number = pairs[shown - 1][0]
         pools, place = self.locate(number)
         design = pools.design
@@ -78,14 +79,14 @@ class Asked:
         # The counts of one matrix are decoded together, so that is as near as one can point.
         first, edges, replies = number - place, cuts_of(design.tiles).tolist(), self.replies | new
 
-        def absorb_tiles(k: int, copy: Evidence) -> None:
+        def absorb_tiles(k: int, copy: Log) -> None:
             loads = design.loads[: edges[k]]
             cuts = pools.cuts[: loads.sum() + 1]
             tiles = DetectingMatrix(design.tiles[:k], loads, design.weights[: loads.sum()])
             counts = np.array([replies[first + j] for j in range(edges[k])])
             copy.absorb(Pools(pools.items[: cuts[-1]], cuts, design=tiles), counts)
 
-        tile = _least(len(design.tiles), evidence, absorb_tiles)
+        tile = _least(len(design.tiles), log, absorb_tiles)
         suspects = range(first + edges[tile - 1], first + edges[tile])
         return Clash(
             next((suspect for suspect in suspects if suspect in new), number),
@@ -94,12 +95,12 @@ class Asked:
         )
 
 
-def _least(most: int, evidence: Evidence, absorb: Callable[[int, Evidence], None]) -> int:
-    """The least k up to `most` for which `absorb(k, a copy of the evidence)` contradicts."""
+def _least(most: int, log: Log, absorb: Callable[[int, Log], None]) -> int:
+    """The least k up to `most` for which `absorb(k, a copy of the log)` contradicts."""
 
     def fails(k: int) -> bool:
         try:
-            absorb(k, deepcopy(evidence))
+            absorb(k, deepcopy(log))
         except Contradiction:
             return True
         return False

@@ -1,6 +1,7 @@
 """`Session`: the guided method, with the loop in the caller's hands."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from lgt.arrays import Bools, Floats, Ints
 from lgt.errors import Contradiction, InputError, require_whole
-from lgt.guided.evidence import UNKNOWN, Evidence
+from lgt.guided.log import UNKNOWN
 from lgt.guided.method import Guided
 from lgt.labels import as_list, as_vector, check_classes, codes_of, index_of, require_same_index
 from lgt.method import Task
@@ -76,21 +77,22 @@ class Session:
         self._seed = seed
         self._task = Task(X, kind, len(self.classes), stream(seed), classes=self.classes)
         with one_thread():
-            self._forecast = self.method.forecaster(self._task)
-        self._known = self._coded(known)
+            self._engine = self.method.engine(self._task)
+        self._log, coded = self._engine.log, self._coded(known)
+        rows = np.flatnonzero(coded != UNKNOWN)
+        self._log.grant(rows, coded[rows])
         self.rounds: list[Asked] = []
-        self._evidence = self._replayed()
         self._history = {0: int(self.proved.sum())}
 
     @property
     def proved(self) -> Bools:
         """Which rows have a label that was known, or that the answers prove."""
-        return self._evidence.labels != UNKNOWN
+        return self._log.labels != UNKNOWN
 
     @property
     def done(self) -> bool:
         """Whether every label is proved."""
-        return bool(self.proved.all())
+        return self._log.proved == self._log.n
 
     @property
     def queries(self) -> int:
@@ -109,10 +111,10 @@ class Session:
         if self.done:
             return []
         if not self.waiting:
-            done = len(self.rounds)
-            self._task.rng = stream(self._seed, done)
             with one_thread():
-                groups = self.method.next_round(self._task, self._evidence, self._forecast, done)
+                groups = self._engine.next_round()
+            if not groups:  # the earlier answers have proved the rest
+                return []
             self.resume(groups)
         return [self.query(number) for number in self.rounds[-1].open]
 
@@ -159,7 +161,8 @@ class Session:
 
     def resume(self, groups: Round, replies: Replies | None = None) -> None:
         """Go on with a round that is already planned, and with any replies that it had."""
-        self.rounds.append(Asked(groups))
+        self.rounds.append(Asked(groups, self.kind))
+        self._log.ask(groups)
         self.record(replies or {})
 
     def record(self, replies: Replies) -> Replies:
@@ -169,23 +172,20 @@ class Session:
             if asked.replies.get(number, reply) != reply:
                 raise Clash(number, "this query was answered differently before")
         new = {number: reply for number, reply in replies.items() if number not in asked.replies}
+        before = deepcopy(self._log) if new else self._log
         try:
-            asked.absorb(new, self._evidence)
+            asked.absorb(new, self._log)
         except Contradiction as error:
-            self._evidence = self._replayed()
-            raise asked.blame(new, self._evidence, error) from None
+            vars(self._log).update(vars(before))
+            raise asked.blame(new, self._log, error) from None
         asked.replies.update(new)
         self._history[self.queries] = int(self.proved.sum())
         return new
 
     def chances(self) -> Floats:
         """Each row's chance of each class. They are 0 and 1 where the label is proved."""
-        proved = self.proved
-        chances = np.eye(len(self.classes))[self._evidence.labels]
-        if not self.done:
-            with one_thread():
-                chances[~proved] = self._evidence.chances(self._forecast)[~proved]
-        return chances
+        with one_thread():
+            return self._engine.chances()
 
     def result(self) -> Result:
         """The labels so far. Until the session is done, those not `proved` are predictions."""
@@ -236,15 +236,6 @@ class Session:
         missing = isna(labels)
         labels[missing] = self.classes[:1].astype(object)
         return np.where(missing, blank, codes_of(labels, self.classes).astype(int))
-
-    def _replayed(self) -> Evidence:
-        """The evidence from the known labels and the stored replies alone."""
-        evidence = self.method.evidence(self._task)
-        rows = np.flatnonzero(self._known != UNKNOWN)
-        evidence.grant(rows, self._known[rows])
-        for asked in self.rounds:
-            asked.absorb(asked.replies, evidence)
-        return evidence
 
 
 def _positions(keys: list[Any], n: int, index: Any) -> list[Any]:

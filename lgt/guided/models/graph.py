@@ -7,18 +7,18 @@ import numpy as np
 
 from lgt.arrays import Floats, Ints
 from lgt.features import Encoding
-from lgt.guided.experts.base import Expert
+from lgt.guided.models.base import Forecaster
 
 SURVIVAL = 0.9  # of a label's influence, per edge
 
 
-class Graph(Expert):
+class Graph(Forecaster):
     """Where a random walk first meets a label (Zhu, Ghahramani and Lafferty 2003).
 
     scikit-learn's LabelSpreading would rebuild the graph at every fit.
     """
 
-    patience = 0.03
+    refit_after = 0.03
 
     def __init__(self, encoding: Encoding, K: int) -> None:
         self.encoding = encoding

@@ -1,25 +1,40 @@
-"""What every expert offers."""
+"""What every model offers."""
 
 from abc import ABC, abstractmethod
 
 import numpy as np
 
 from lgt.arrays import Floats, Ints
+from lgt.guided.log import Failures
 
-SURE = 25.0  # the log-odds of a label that an expert rules out
+Lesson = tuple[Ints, Ints]  # rows, and their labels
+SURE = 25.0  # the log-odds of a label that a model rules out
 
 
-class Expert(ABC):
-    """A model that scores labels. Its scores need no calibration: `Stack` sees to that."""
+class Forecaster(ABC):
+    """A model that scores labels. Its scores need no calibration: `Calibration` sees to that."""
 
     # It is refitted when the information bought so far has grown by this share.
-    patience: float = 0.0
-    # How far its weight in the stack may be expected to lie from an equal share.
+    refit_after: float = 0.0
+    # How far its weight in calibration may be expected to lie from an equal share.
     spread: float = 0.3
 
     @abstractmethod
     def fit(self, rows: Ints, labels: Ints) -> None:
         """Learn from all proved labels. A later call repeats them in order, and adds more."""
+
+    def study(self, proved: Lesson, drawn: Lesson, failures: Failures) -> None:
+        """Learn from the failed pools too, or from labels `drawn` for their members."""
+        self.fit(*proved)
+
+    def without(self, lesson: Lesson, drawn: Lesson, blank: "Forecaster") -> "Forecaster":
+        """This model as it would be with only some of its labels. `blank` is a new one."""
+        blank.study(lesson, drawn, Failures.none())
+        return blank
+
+    def left_out(self, rows: Ints, other: "Forecaster") -> Floats:
+        """Scores of rows that it was taught, as if it had not been. `other` was not."""
+        return other.scores(rows)
 
     @abstractmethod
     def scores(self, rows: Ints) -> Floats:
@@ -33,10 +48,10 @@ def two_sided(log_odds: Floats) -> Floats:
     return scores
 
 
-class Prior(Expert):
+class Prior(Forecaster):
     """The user's own chances, n × K."""
 
-    patience = np.inf
+    refit_after = np.inf
 
     def __init__(self, chances: Floats) -> None:
         self.chances = chances
@@ -48,16 +63,16 @@ class Prior(Expert):
         return np.log(self.chances[rows].T + np.exp(-SURE))
 
 
-class Frequencies(Expert):
-    """The same scores for every item, so that the stack can shift all chances at once."""
+class Frequencies(Forecaster):
+    """The same scores for every item, so that calibration can shift all chances at once."""
 
-    patience, spread = 0.1, 0.7
+    refit_after, spread = 0.1, 0.7
 
     def __init__(self, K: int) -> None:
         self.lean = np.eye(K)[0]
 
     def fit(self, rows: Ints, labels: Ints) -> None:
-        # Between two classes a fixed lean is enough: the stack's θ sets the odds.
+        # Between two classes a fixed lean is enough: calibration's θ sets the odds.
         if len(self.lean) > 2:
             self.lean = np.log(np.bincount(labels, minlength=len(self.lean)) + 1.0)
 

@@ -1,18 +1,18 @@
-"""Any hypothesis class as an expert."""
+"""Any hypothesis class as a model."""
 
 import numpy as np
 
 from lgt.arrays import Floats, Ints
-from lgt.guided.experts.base import Expert, two_sided
+from lgt.guided.models.base import Forecaster, two_sided
 from lgt.hypotheses import Hypothesis, HypothesisClass
 
 ODDS = 4.0  # the log-odds that the rule is right, before calibration
 
 
-class Rule(Expert):
+class Rule(Forecaster):
     """The class's ERM."""
 
-    patience = 0.05
+    refit_after = 0.05
 
     def __init__(self, X: Floats, hypotheses: HypothesisClass) -> None:
         self.X, self.hypotheses = X, hypotheses

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lgt.arrays import Floats, Ints
-from lgt.guided.experts.base import two_sided
-from lgt.guided.experts.rule import Rule
+from lgt.guided.models.base import two_sided
+from lgt.guided.models.rule import Rule
 from lgt.hypotheses import HypothesisClass, Threshold
 
 CHAINS, SWEEPS = 48, 3
@@ -20,7 +20,7 @@ class Box(Rule):
 
     def __init__(self, X: Floats, hypotheses: HypothesisClass, rng: np.random.Generator) -> None:
         super().__init__(X, hypotheses)
-        self.rng, self.patience = rng, 0.0
+        self.rng, self.refit_after = rng, 0.0
         self.ranks = np.array([np.unique(x, return_inverse=True)[1] for x in X.T], dtype=np.int32)
         self.top = self.ranks.max(axis=1, keepdims=True)
         self.one_sided = isinstance(hypotheses, Threshold)
@@ -39,7 +39,7 @@ class Box(Rule):
         new, self.seen = slice(self.seen, None), len(rows)
         if self.erm is None and self._restrict(self._outward(rows[new]), labels[new] == 1):
             return
-        self.patience = Rule.patience
+        self.refit_after = Rule.refit_after
         super().fit(rows, labels)
 
     def _restrict(self, u: Ints, positive: np.ndarray) -> bool:

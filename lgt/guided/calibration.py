@@ -1,0 +1,81 @@
+"""Calibration: how far to trust each model, judged on items that it had not been taught."""
+
+import numpy as np
+
+from lgt.arrays import Floats
+
+SETTLED = 0.15  # nats: a Newton step that would gain less is the last
+FORESEEN = 10  # labels that the prior on ε counts as no surprise, or a few coin tosses would raise it
+
+
+def softmax(z: Floats) -> Floats:
+    """Probabilities along the first axis."""
+    z = z - z.max(axis=0)
+    np.exp(z, out=z)
+    z /= z.sum(axis=0)
+    return z
+
+
+class Calibration:
+    """Probabilities (1 − ε) softmax(Σ θ_e · scores_e) + ε/K.
+
+    A useless model ends near θ = 0, an overconfident one below 1, and a perverse one below 0.
+    ε is the share of surprises: labels that no model sees coming.
+    """
+
+    def __init__(self, start: Floats, spread: Floats) -> None:
+        self.start, self.precision = start, spread**-2.0
+        self.theta, self.surprises = start, 0.0
+
+    def __call__(self, scores: Floats) -> Floats:
+        """K × m probabilities, from models × K × m scores."""
+        p = softmax(np.einsum("e,ekm->km", self.theta, scores))
+        return p + self.surprises * (1 / len(p) - p) if self.surprises else p
+
+    def fit(self, scores: Floats, counts: Floats, steps: int = 10) -> float:
+        """Fit θ and ε in turn to K × m `counts` of each label, and return the gain in nats.
+
+        θ takes Newton's steps under a Gaussian prior.
+        """
+
+        def evaluate(theta: Floats) -> tuple[float, Floats, Floats]:
+            p = softmax(np.einsum("e,ekm->km", theta, scores))
+            both = p + self.surprises * (1 / len(p) - p) + 1e-100
+            prior = self.precision @ (theta - self.start) ** 2 / 2
+            return prior - np.vdot(counts, np.log(both)), p, both
+
+        first, p, both = evaluate(self.theta)
+        value = first
+        for _ in range(steps):
+            before, self.surprises = self.surprises, _surprises(p, counts)
+            if before != self.surprises:
+                value, p, both = evaluate(self.theta)
+            foreseen = counts * (1 - self.surprises) * p / both
+            centred = scores - np.einsum("km,ekm->em", p, scores)[:, None]
+            flat = centred.reshape(len(scores), -1)
+            gradient = self.precision * (self.theta - self.start) - flat @ foreseen.ravel()
+            hessian = (flat * (p * foreseen.sum(axis=0)).ravel()) @ flat.T
+            step = -np.linalg.solve(hessian + np.diag(self.precision), gradient)
+            if -step @ gradient < 2 * SETTLED:
+                self.theta = self.theta + step
+                break
+            while (tried := evaluate(self.theta + step))[0] > value + 1e-9:
+                step /= 2
+            self.theta = self.theta + step
+            value, p, both = tried
+        return first - value
+
+
+def _surprises(p: Floats, counts: Floats) -> float:
+    """The ε that best explains the counts, given the models' probabilities."""
+    seen = counts > 1e-6
+    weight, excess = counts[seen], 1 / (len(p) * p[seen] + 1e-100) - 1
+    if weight @ excess <= FORESEEN:
+        return 0.0
+    # The log-likelihood is concave in ε, so bisect on its slope, in logarithms.
+    low, high = np.log(0.01 / weight.sum()), np.log(0.9)
+    for _ in range(9):
+        middle = (low + high) / 2
+        rising = weight @ (excess / (1 + np.exp(middle) * excess)) > FORESEEN / (1 - np.exp(middle))
+        low, high = (middle, high) if rising else (low, middle)
+    return float(np.exp(low))

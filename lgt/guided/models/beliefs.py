@@ -1,0 +1,181 @@
+"""Two Gaussian beliefs about the normal vector w of a halfspace.
+
+Both learn from a D × m array Z with a column per item, negated for a negative item.
+"""
+
+import numpy as np
+
+from lgt.arrays import Floats
+from lgt.guided.propagation import Messages
+
+SETTLED = 4.0  # a label this many deviations from the boundary says nothing new
+FAR = 30.0  # the noisy model draws outliers in to this distance
+MAX_SWEEPS, DAMPING = 25, 0.5  # of the noisy model, all of whose factors move at once
+SAMPLE = 5_000  # labels that are enough to choose the blur
+BLUR_STEPS = np.array([0.3, 0.6, 0.85, 1, 1.2, 2])
+
+
+def _variances(cov: Floats, Z: Floats) -> Floats:
+    return np.einsum("ij,ij->j", cov @ Z, Z)
+
+
+def _drawn_in(Z: Floats) -> Floats:
+    """Scaling a column keeps it on its side of every w."""
+    return Z / np.maximum(1, np.abs(Z).max(axis=0) / FAR)
+
+
+class Belief:
+    """A Gaussian belief about w, for labels that are blurred by σ: they follow Φ(w·z/σ)."""
+
+    def __init__(self, D: int, blur: float) -> None:
+        self.mean: Floats = np.zeros(D)
+        self.cov: Floats = np.eye(D)
+        self.blur = blur
+
+    def margins(self, Z: Floats) -> Floats:
+        """How many deviations each z lies on the positive side."""
+        return self.mean @ Z / np.sqrt(np.maximum(_variances(self.cov, Z), 1e-300) + self.blur**2)
+
+
+class VersionSpace(Belief):
+    """A standard normal w, given that w·z > 0 for each labelled z (times its sign).
+
+    Expectation propagation (Minka 2001) stands a Gaussian factor exp(ν u − τ u²/2) of u = w·z
+    in for each constraint, so that the product has the right mean and variance along z.
+    """
+
+    def __init__(self, D: int) -> None:
+        super().__init__(D, blur=0.0)
+        self.Z, self.tau, self.nu = np.empty((D, 0)), np.empty(0), np.empty(0)
+
+    def restrict(self, Z: Floats) -> bool:
+        """Add constraints, the most telling first. False if no w seems to meet them all."""
+        for _ in range(64):
+            margins = self.margins(Z)
+            if not len(near := np.flatnonzero(margins < SETTLED)):
+                return True
+            near = near[np.argsort(margins[near])]
+            take, Z = Z[:, near[:16]], Z[:, near[16:]]
+            fresh = np.zeros(take.shape[1])
+            self.Z = np.concatenate([self.Z, take / np.linalg.norm(take, axis=0)], axis=1)
+            self.tau, self.nu = np.concatenate([self.tau, fresh]), np.concatenate([self.nu, fresh])
+            if not self._settle():
+                return False
+            if not Z.size:
+                break
+        return bool((self.mean @ Z > 0).all())
+
+    def _settle(self) -> bool:
+        from scipy.special import erfcx
+
+        for sweep in range(60):
+            u, v = self.mean @ self.Z, _variances(self.cov, self.Z)
+            # Take each factor out, cut what is left at zero, and match its moments.
+            precision = 1 / np.where(v > 0, v, np.inf) - self.tau
+            if not precision.min() > 0:
+                return False
+            root = np.sqrt(precision)
+            z = (u / v - self.nu) / root
+            hazard = np.sqrt(2 / np.pi) / erfcx(np.minimum(z, 20) / -np.sqrt(2))
+            shrink = np.minimum(hazard * (hazard + z), 0.99)
+            tau = precision * shrink / (1 - shrink)
+            nu = (tau * (z + hazard) + precision * hazard) / root
+            # How far the belief is from matching. Steps are damped, as all factors move at once.
+            gap = np.abs((z + hazard) / root - u) / np.sqrt(v)
+            if sweep and gap.max() < 0.15 and u.min() > 0:
+                keep = z < SETTLED + 1
+                self.Z, self.tau, self.nu = self.Z[:, keep], self.tau[keep], self.nu[keep]
+                return True
+            step = 0.7 if sweep < 4 else 0.4
+            self.tau += step * (tau - self.tau)
+            self.nu += step * (nu - self.nu)
+            if self.tau.max() > 1e13:  # squeezed thinner than floats can tell from empty
+                return False
+            self.cov = np.linalg.inv(np.eye(len(self.mean)) + (self.Z * self.tau) @ self.Z.T)
+            self.mean = self.cov @ (self.Z @ self.nu)
+        return False
+
+
+class NoisyHalfspace(Belief):
+    """The same with any likelihood for each label, a blur σ, and flips at a rate η.
+
+    A label fits with probability η + (1 − 2η) Φ(w·z/σ). Expectation propagation leaves each label
+    out in turn, and so also gives the σ and η that predict best.
+    """
+
+    def __init__(self, D: int) -> None:
+        super().__init__(D, blur=1.0)
+        self.flips = 0.01
+
+    def fit(
+        self, Z: Floats, settled: int = 0, messages: Messages | None = None, sharp: bool = False
+    ) -> Floats:
+        """Learn from Z, and from so many labels that are `settled` far on their own sides.
+
+        The last columns are the suspects of the `messages`, as if positive. If `sharp`, σ stays as
+        it is. Returns each column's margin, had it been left out.
+        """
+        from scipy.special import ndtr
+
+        Z = _drawn_in(Z)
+        D, m = Z.shape
+        tau, nu = np.zeros((2, m))
+        likelihood = np.repeat([[0.0], [1.0]], m, axis=1)  # of the other side, and of its own
+        suspects = slice(m - len(messages.suspects) if messages else m, m)
+        step, steady = DAMPING, sharp
+        if self.mean.any():  # a narrow belief sees only the items next to it, so widen it first
+            step, self.cov = 1.0, (3 if sharp else 9) * self.cov
+            typical = np.median(_variances(self.cov, Z[:, :: 1 + m // SAMPLE])) ** 0.5
+            self.blur = self.blur if sharp else max(self.blur, typical)
+        for sweep in range(MAX_SWEEPS):
+            u, v = self.mean @ Z, np.maximum(_variances(self.cov, Z), 1e-200)
+            cavity = v / np.maximum(1 - tau * v, 0.05)
+            mu = u + cavity * (tau * u - nu)
+            if sweep and not sharp:
+                steady = self._choose_blur(mu, cavity, likelihood)
+            s = np.sqrt(cavity + self.blur**2)
+            z = mu / s
+            side = ndtr(z)
+            fit = self.flips + (1 - 2 * self.flips) * side
+            if messages:
+                before = np.stack([1 - fit[suspects], fit[suspects]])
+                likelihood[:, suspects] = messages.likelihood(before, 1 if sweep else 3)
+            other, gain = likelihood[0], likelihood[1] - likelihood[0]
+            total = other + gain * fit
+            # The first two derivatives of the log of `total` in mu. Factors may not widen.
+            alpha = gain * (1 - 2 * self.flips) * np.exp(-z * z / 2) / (np.sqrt(2 * np.pi) * total * s)
+            beta = np.clip(alpha * (alpha + z / s), 0, 0.95 / cavity)
+            if sweep:
+                flipped = self.flips * ((other + gain * (1 - side)) / total).sum()
+                self.flips = min((flipped + P["pc"]) / (m + settled + 10), 0.3)
+            new = beta / (1 - cavity * beta)
+            tau += step * (new - tau)
+            nu += step * (new * (mu + cavity * alpha) + alpha - nu)
+            precision, step = np.eye(D) + (Z * tau) @ Z.T, DAMPING
+            self.cov = np.linalg.inv(precision)
+            moved = (mean := self.cov @ (Z @ nu)) - self.mean
+            moved -= mean * (moved @ mean) / (mean @ mean + 1e-300)
+            # Only the ratio of w to σ counts, so keep w at the scale of its prior.
+            scale = 1 if sharp else np.clip(D / (mean @ mean + np.trace(self.cov)), 0.5, 2) ** 0.5
+            self.mean, self.cov, self.blur = mean * scale, self.cov * scale**2, self.blur * scale
+            tau, nu = tau / scale**2, nu / scale
+            if sweep > 3 and steady and moved @ precision @ moved < 0.02 * D:
+                break
+        return z
+
+    def _choose_blur(self, mu: Floats, cavity: Floats, likelihood: Floats) -> bool:
+        """Move σ towards the one that best predicts left-out labels. True if it has come to rest."""
+        from scipy.special import ndtr
+
+        some = slice(None, None, 1 + len(mu) // SAMPLE)
+        (other, own), typical = likelihood[:, some], np.median(cavity[some]) ** 0.5
+        blurs = max(self.blur, typical / 5) * BLUR_STEPS
+        sides = ndtr(mu[some] / np.sqrt(cavity[some] + blurs[:, None] ** 2))
+        fits = other + (own - other) * (self.flips + (1 - 2 * self.flips) * sides)
+        best = (np.log(fits).sum(axis=1) * some.step - P["sharp"] * np.log(blurs)).argmax()
+        self.blur = min(FAR, blurs[best])
+        return 0.8 < BLUR_STEPS[best] <= 1 or not typical / 8 < self.blur < FAR
+
+
+P = {"sharp": 0.5, "pc": 0.02}
+P.update(eval(__import__("os").environ.get("P", "{}")))

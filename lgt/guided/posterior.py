@@ -1,0 +1,102 @@
+"""Each item's probabilities, given the models and all the answers. They prove nothing."""
+
+import numpy as np
+
+from lgt.arrays import Floats, Ints, matches
+from lgt.guided.ensemble import CHUNK, Ensemble
+from lgt.guided.log import Log
+from lgt.guided.models.base import Lesson
+from lgt.guided.propagation import Messages
+from lgt.search.splitting import TINY
+
+FORGETTING = 1.5  # a score counts as (bits then / bits now) to this power, since the models improve
+EXPLAINED = 2.5  # a failure is, once the forecast gives a clean pool a probability under e^−2.5
+PASSES, SETTLED = 10, 0.5  # of expectation-maximisation, and the gain in nats at which it stops
+
+
+class Posterior:
+    """Teaches the ensemble the log's news, and is then its forecast times each label's likelihood.
+
+    With few rounds left it is `pressed`: the models also learn from the failed pools, and are judged
+    by cross-validation. `caution` is a share of surprises to allow for, beyond those seen.
+    """
+
+    def __init__(
+        self, log: Log, ensemble: Ensemble, pressed: bool = False, caution: float = 0.0
+    ) -> None:
+        self.log, self.ensemble, self.caution = log, ensemble, caution
+        cold = ensemble.read_news()
+        self.failures = log.failures = log.failures.minimal()
+        self._messages = Messages(self.failures)
+        self._suspects = suspects = self._messages.suspects
+        self._likelihood: Floats = log.possible[:, suspects].astype(float)
+        if (pressed or cold) and ensemble.stale:
+            if cold:
+                ensemble.refit(pressed=False)
+            ensemble.cross_validate(self._drawn())
+        else:
+            ensemble.refit(pressed)
+        self.doubt = np.empty(0)  # of each member of a failure, were it not for the failures
+        if (before := self._calibrate()) is not None:
+            self._propagate(before := self._cautious(before) * log.possible[:, suspects])
+            self.doubt = 1 - (before / before.sum(axis=0)).ravel()[self._messages.place]
+            if pressed:  # the members of an explained failure are pooled like any other item
+                live = self.failures.gather(np.add, -np.log1p(TINY - self.doubt)) < EXPLAINED
+                self.doubt = self.doubt[self.failures.spread(live)]
+                self.failures = self.failures.only(live)
+
+    def __call__(self, rows: Ints) -> Floats:
+        """K × len(rows) probabilities of unproved items."""
+        p = self._cautious(self.ensemble.forecast(rows))
+        if self.log.K > 2 or len(self._suspects):
+            p *= self._likelihood_of(rows)
+            p /= p.sum(axis=0)
+        return p
+
+    def _cautious(self, p: Floats) -> Floats:
+        return p + (self.caution + TINY**2) * (1 / len(p) - p)
+
+    def _likelihood_of(self, rows: Ints) -> Floats:
+        likelihood = self.log.possible.take(rows, axis=1).astype(float)
+        found, place = matches(rows, self._suspects)
+        likelihood[:, found] = self._likelihood[:, place]
+        return likelihood
+
+    def _propagate(self, before: Floats) -> None:
+        possible = self.log.possible[:, self._suspects]
+        self._likelihood = possible * self._messages.likelihood(before / before.sum(axis=0))
+
+    def _drawn(self) -> Lesson:
+        """Labels for the suspects, drawn from the posterior, for models that can take no other."""
+        if not len(self._suspects) or self.ensemble.reads_failures and len(self.ensemble.models) == 2:
+            return self._suspects[:0], self._suspects[:0]
+        p = (self._calibrate() + TINY) * self._likelihood  # type: ignore[operator]
+        below = p.cumsum(axis=0)[:-1] < p.sum(axis=0) * self.ensemble.rng.random(p.shape[1])
+        return self._suspects, below.sum(axis=0)
+
+    def _calibrate(self) -> Floats | None:
+        """Impute the suspects' labels, calibrate on them too, and repeat. Returns their forecast."""
+        log, ensemble, suspects = self.log, self.ensemble, self._suspects
+        calibration, held_out = ensemble.calibration, ensemble.held_out
+        if len(suspects):
+            chunks = (suspects[i : i + CHUNK] for i in range(0, len(suspects), CHUNK))
+            scores = np.concatenate([ensemble.scores(rows) for rows in chunks], axis=2)
+            new = np.flatnonzero(~ensemble.held[suspects])
+        for _ in range(PASSES):
+            if len(suspects):
+                self._propagate(before := (calibration(scores) + TINY) * log.possible[:, suspects])
+                after = before * self._likelihood
+                fits = np.take_along_axis(after, before.argmax(axis=0)[None], 0)[0] / after.sum(axis=0)
+                surprise = (1 - fits + log.surprise[suspects])[new]
+                imputed = ensemble.hold_out(suspects[new], surprise, scores[:, :, new])
+                held_out = ensemble.held_out.then(imputed)
+            rows, theirs, weight, bits = held_out
+            if not len(rows):
+                break
+            if ensemble.learns:
+                weight = weight * ((bits + 10) / (log.bits + 10)) ** FORGETTING
+            counts = (calibration(theirs) + TINY) * self._likelihood_of(rows)
+            gain = calibration.fit(theirs, counts * (weight / counts.sum(axis=0)))
+            if gain < SETTLED or not len(suspects):
+                break
+        return calibration(scores) if len(suspects) else None
