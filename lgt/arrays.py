@@ -26,5 +26,6 @@ def matches(rows: Ints, ordered: Ints) -> tuple[Ints, Ints]:
     """The positions of the rows that a sorted array holds, and their positions in it."""
     if not len(ordered):
         return ordered, ordered
-    found = np.flatnonzero(np.isin(rows, ordered, kind="table" if len(rows) > 1e4 else "sort"))
-    return found, ordered.searchsorted(rows[found])
+    place = ordered.searchsorted(rows).clip(max=len(ordered) - 1)
+    found = np.flatnonzero(ordered[place] == rows)
+    return found, place[found]

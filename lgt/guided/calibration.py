@@ -5,7 +5,9 @@ import numpy as np
 from lgt.arrays import Floats
 
 SETTLED = 0.15  # nats: a Newton step that would gain less is the last
-FORESEEN = 10  # labels that the prior on ε counts as no surprise, or a few coin tosses would raise it
+FORESEEN = (
+    10  # labels that the prior on ε counts as no surprise, or a few coin tosses would raise it
+)
 
 
 def softmax(z: Floats) -> Floats:
@@ -19,11 +21,12 @@ def softmax(z: Floats) -> Floats:
 class Calibration:
     """Probabilities (1 − ε) softmax(Σ θ_e · scores_e) + ε/K.
 
-    A useless model ends near θ = 0, an overconfident one below 1, and a perverse one below 0.
+    A useless model ends near θ = 0, and an overconfident one below 1. Each has a `least` θ.
     ε is the share of surprises: labels that no model sees coming.
     """
 
-    def __init__(self, start: Floats, spread: Floats) -> None:
+    def __init__(self, start: Floats, spread: Floats, least: Floats) -> None:
+        self.least = least
         self.start, self.precision = start, spread**-2.0
         self.theta, self.surprises = start, 0.0
 
@@ -55,14 +58,17 @@ class Calibration:
             flat = centred.reshape(len(scores), -1)
             gradient = self.precision * (self.theta - self.start) - flat @ foreseen.ravel()
             hessian = (flat * (p * foreseen.sum(axis=0)).ravel()) @ flat.T
-            step = -np.linalg.solve(hessian + np.diag(self.precision), gradient)
+            hessian += np.diag(self.precision)
+            step, free = np.zeros(len(scores)), (self.theta > self.least) | (gradient < 0)
+            step[free] = -np.linalg.solve(hessian[free][:, free], gradient[free])
             if -step @ gradient < 2 * SETTLED:
-                self.theta = self.theta + step
+                self.theta = np.maximum(self.theta + step, self.least)
                 break
-            while (tried := evaluate(self.theta + step))[0] > value + 1e-9:
+            while (tried := evaluate(theta := np.maximum(self.theta + step, self.least)))[
+                0
+            ] > value + 1e-9:
                 step /= 2
-            self.theta = self.theta + step
-            value, p, both = tried
+            self.theta, (value, p, both) = theta, tried
         return first - value
 
 

@@ -11,10 +11,10 @@ from lgt.guided.ensemble import Ensemble
 from lgt.guided.log import UNKNOWN, Log
 from lgt.guided.posterior import Posterior
 from lgt.hypotheses import Halfspace
-from lgt.one_round.decoder import Membership
 from lgt.method import Task
+from lgt.one_round.decoder import Membership
 from lgt.one_round.method import MAX_DIM, Survey
-from lgt.queries import Kind, Plan, Pools, Round
+from lgt.queries import Plan, Pools, Round
 from lgt.search.blocks import Blocks, cut, fan_out
 
 FIRST = 32  # items in the first stage
@@ -81,7 +81,10 @@ class CountPlanner:
     def forecast(self, rows: Ints) -> Floats:
         """rows × K probabilities, from the stages that are finished."""
         if self._read != len(self.log.news):
-            self._read, self._posterior = len(self.log.news), Posterior(self.log, self.ensemble, True)
+            self._read, self._posterior = (
+                len(self.log.news),
+                Posterior(self.log, self.ensemble, True),
+            )
         return self._posterior(rows).T
 
     def next_round(self, rounds: float) -> Round:
@@ -115,7 +118,9 @@ class CountPlanner:
         from scipy.special import entr
 
         chances = self.forecast(fresh)
-        return max(0, 1 - entr(chances).sum(axis=1).mean() / (entr(chances.mean(axis=0)).sum() + 1e-12))
+        return max(
+            0, 1 - entr(chances).sum(axis=1).mean() / (entr(chances.mean(axis=0)).sum() + 1e-12)
+        )
 
     def _open_stage(self, fresh: Ints, rounds: float) -> Pools:
         """The first counts of a new stage, which takes the first of the shuffled `fresh` items."""

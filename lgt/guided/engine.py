@@ -38,7 +38,9 @@ class Engine:
 
     def _ensemble(self) -> Ensemble:
         """Unfitted models, with a stream of their own: a look at the chances changes no pool."""
-        return Ensemble(self.task, self.log, self.learner, self.prior, stream(self._seed, self.log.rounds))
+        return Ensemble(
+            self.task, self.log, self.learner, self.prior, stream(self._seed, self.log.rounds)
+        )
 
     @cached_property
     def _planner(self) -> Planner | CountPlanner:

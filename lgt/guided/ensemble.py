@@ -7,7 +7,7 @@ import numpy as np
 from lgt.arrays import Floats, Ints
 from lgt.guided.calibration import Calibration
 from lgt.guided.log import UNKNOWN, Log
-from lgt.guided.models.base import Forecaster, Frequencies, Lesson, Prior
+from lgt.guided.models.base import SURE, Forecaster, Frequencies, Lesson, Prior
 from lgt.guided.models.box import Box
 from lgt.guided.models.classifier import Classifier
 from lgt.guided.models.defaults import default_models
@@ -19,9 +19,13 @@ from lgt.method import Task
 
 CHUNK = 2**15  # items scored at once, to bound memory
 MEMORY = 24_000  # held-out scores kept for each model, items × classes; a batch takes a quarter
-LEADS, WEAK = 0.5, 0.1  # the θ of a model that the forecast mostly follows, and of one it hardly does
+LEADS, WEAK = (
+    0.5,
+    0.1,
+)  # the θ of a model that the forecast mostly follows, and of one it hardly does
 FOLDS = 3
 STALE = 1.3  # the growth in bits after which cross-validation is repeated
+MANY_BITS, NEGLIGIBLE = 1_000, 0.02
 SURVEY = 500  # items on which the folds are compared
 
 
@@ -54,7 +58,9 @@ class Ensemble:
         count, self.informed = len(self.models) - 1, prior is not None
         shares = np.append(np.full(count, 1 / count), 0)
         shares[0] = 1 if self.informed else shares[0]
-        self.calibration = Calibration(shares, np.array([model.spread for model in self.models]))
+        self.calibration = Calibration(
+            shares, *np.array([(m.spread, m.least) for m in self.models]).T
+        )
         self.learns = count > self.informed
 
         self._rows, self._count = np.empty(log.n, dtype=np.intp), 0  # the proved ones, in order
@@ -95,6 +101,11 @@ class Ensemble:
         return any(model.refit_after == 0 for model in self._leaders())
 
     @property
+    def dimension(self) -> int:
+        """Of the version space that leads."""
+        return max(model.dimension for model in self._leaders())
+
+    @property
     def reads_failures(self) -> bool:
         """Whether a model leads that learns from a failed pool before its exception is found."""
         return self.log.K == 2 and any(isinstance(model, Linear) for model in self._leaders())
@@ -109,9 +120,18 @@ class Ensemble:
 
     def forecast(self, rows: Ints) -> Floats:
         """K × len(rows) calibrated probabilities."""
-        if len(rows) <= CHUNK:
+        if len(rows) > CHUNK:
+            pieces = (rows[i : i + CHUNK] for i in range(0, len(rows), CHUNK))
+            return np.hstack([self.forecast(piece) for piece in pieces])
+        if len(self.models) == 2 or not (self.halving and self.reads_failures):
             return self.calibration(self.scores(rows))
-        return np.hstack([self.forecast(rows[i : i + CHUNK]) for i in range(0, len(rows), CHUNK)])
+        # Where a leading version space is sure, the slow models could not outvote it.
+        e = next(e for e, model in enumerate(self.models) if isinstance(model, Linear))
+        scores = np.zeros((len(self.models), 2, len(rows)))
+        scores[e] = self.models[e].scores(rows)
+        unsure = np.flatnonzero(abs(scores[e, 1]) < SURE)
+        scores[:, :, unsure] = self.scores(rows[unsure])
+        return self.calibration(scores)
 
     def read_news(self) -> bool:
         """Score the log's new items before they are taught. True if they are most of what is known."""
@@ -154,6 +174,8 @@ class Ensemble:
         bits, none = self.log.bits, (self._rows[:0], self._rows[:0])
         for e, model in enumerate(self.models if self._count else ()):
             growth, (then, rows) = model.refit_after, self._fitted[e]
+            if growth and pressed and not self._learning:
+                continue
             if growth and abs(self.calibration.theta[e]) < WEAK:
                 growth = max(growth, 1)
             elif pressed and growth < np.inf:
@@ -164,13 +186,21 @@ class Ensemble:
                 with self.task.surviving(self.names[e]):
                     if pressed:
                         model.study(self._proved(), none, self.log.failures)
+                        if isinstance(model, Linear):  # which can leave labels out at no cost
+                            self.held_out.scores[e] = model.scores(self.held_out.rows)
                     else:
                         model.fit(*self._proved())
 
     @property
     def stale(self) -> bool:
         """Whether the held-out scores come from models that knew much less."""
-        return self.learns and self._count > 0 and self.log.bits + 3 > STALE * self._validated_at
+        return self._learning and self._count > 0 and self.log.bits + 3 > STALE * self._validated_at
+
+    @property
+    def _learning(self) -> bool:
+        """False while cross-validation on many labels shows that more would save next to nothing."""
+        recent = self._validated_at > MANY_BITS and self.log.bits < 4 * self._validated_at
+        return self.learns and not (recent and self._reducible < NEGLIGIBLE)
 
     def cross_validate(self, drawn: Lesson) -> None:
         """Teach every model, and score items afresh by copies that were not taught them."""
@@ -190,7 +220,9 @@ class Ensemble:
                 for k, others in enumerate(self._folds):
                     taught = [fold[lesson[0]] != k for lesson in (proved, drawn)]
                     if taught[0].any():
-                        lessons = [(r[t], y[t]) for (r, y), t in zip((proved, drawn), taught, strict=True)]
+                        lessons = [
+                            (r[t], y[t]) for (r, y), t in zip((proved, drawn), taught, strict=True)
+                        ]
                         others[e] = model.without(*lessons, others[e])  # type: ignore[call-arg]
                     own = np.flatnonzero(fold[rows] == k)
                     left = np.append(rows[own], drawn[0][~taught[1]])
@@ -207,7 +239,9 @@ class Ensemble:
         if self._folds and bits.any():
             weight = bits + bits.mean()
             at = self.rng.choice(len(rows), SURVEY, p=weight / weight.sum())
-            p, *theirs = (self.calibration(self.scores(rows[at], m)) + 1e-4 for m in (None, *self._folds))
+            p, *theirs = (
+                self.calibration(self.scores(rows[at], m)) + 1e-4 for m in (None, *self._folds)
+            )
             gaps = (p * np.log2(p / np.array(theirs))).mean(axis=0).sum(axis=0)
             gap = np.mean(gaps / weight[at]) * weight.sum()
             self._reducible, self._folds = float(np.clip((FOLDS - 1) * gap / bits.sum(), 0, 1)), []

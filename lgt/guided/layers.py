@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lgt.arrays import Bools, Floats, Ints, cuts_of, spans
-from lgt.guided.log import Failures
+from lgt.arrays import Bools, Floats, Ints, cuts_of
 from lgt.guided.posterior import Posterior
 from lgt.guided.shortlist import Judged
 from lgt.queries import Pools, Round
@@ -14,6 +13,9 @@ from lgt.search.splitting import TINY, even_cutter, pool_size
 # A layer puts each of its items in one pool: their positions in order, and the pools' sizes.
 Layer = tuple[Ints, Ints]
 
+GUESSES = (
+    12  # rounds over which an item's labels are spread at most, which wastes about 1 query in 25
+)
 PRIME = 0.2  # the least doubt of a suspect that is likely to be left alone in its pool
 
 
@@ -24,7 +26,9 @@ def last_round(items: Ints, possible: Bools) -> Round:
     return [Pools.singly(items[column], label) for label, column in enumerate(ask.T)]
 
 
-def follow_up(posterior: Posterior, suspects: Judged, cap: int, rounds: float) -> tuple[Round, Judged]:
+def follow_up(
+    posterior: Posterior, suspects: Judged, cap: int, rounds: float
+) -> tuple[Round, Judged]:
     """Halves of the failed pools that there is time to split, and the suspects of the others."""
     failures = posterior.failures
     # Binary splitting wastes nothing, but takes longer than layers.
@@ -56,13 +60,15 @@ def pools(
     items: Judged, posterior: Posterior, cap: int, rounds: float, rng: np.random.Generator
 ) -> Round:
     """Pools that start to settle some items, within two or more `rounds`."""
-    if len(items.rows) == 1 and rounds == np.inf:
+    if len(items.rows) == 1 and rounds == np.inf and posterior.log.K <= GUESSES:
         return [Pools.singly(items.rows, int(items.guess[0]))]
     rows, guess, chance = items.rows, items.guess, np.clip(items.doubt, TINY, 1 - TINY)
     groups, K = [], posterior.log.K
-    if K > 2 and rounds < np.inf and len(doubtful := np.flatnonzero(chance > 1 / K)):
-        also = _runners_up(posterior(rows[doubtful]).T, guess[doubtful], rounds)
-        groups += [Pools.singly(rows[doubtful[asked]], c) for c, asked in enumerate(also.T)]
+    if (2 if rounds < np.inf else GUESSES) < K and len(doubtful := np.flatnonzero(chance > 1 / K)):
+        also = _runners_up(posterior(rows[doubtful]).T, guess[doubtful], min(rounds, GUESSES))
+        groups += [
+            Pools.singly(rows[doubtful[asked]], c) for c, asked in enumerate(also.T) if asked.any()
+        ]
     for label in np.unique(guess).tolist():
         own = np.flatnonzero(guess == label)
         if rounds == 2:

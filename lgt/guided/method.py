@@ -8,11 +8,11 @@ import numpy as np
 from lgt.arrays import Floats
 from lgt.errors import InputError, require_whole
 from lgt.guided.engine import Engine
-from lgt.hypotheses import Halfspace, Sparse
+from lgt.hypotheses import Sparse
 from lgt.labels import as_list, index_of, require_same_index
 from lgt.learners import Learner, bind
 from lgt.method import Method, Recovery, Task
-from lgt.queries import Kind, Meter, Plan, Round
+from lgt.queries import Kind, Plan
 
 
 @dataclass(frozen=True, eq=False)

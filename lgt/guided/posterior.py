@@ -11,6 +11,8 @@ from lgt.search.splitting import TINY
 
 FORGETTING = 1.5  # a score counts as (bits then / bits now) to this power, since the models improve
 EXPLAINED = 2.5  # a failure is, once the forecast gives a clean pool a probability under e^−2.5
+# Full caution allows for so many surprises that the proved items missed, and standard errors.
+MISSED, DEVIATIONS = 0.3, 0.7
 PASSES, SETTLED = 10, 0.5  # of expectation-maximisation, and the gain in nats at which it stops
 
 
@@ -18,13 +20,15 @@ class Posterior:
     """Teaches the ensemble the log's news, and is then its forecast times each label's likelihood.
 
     With few rounds left it is `pressed`: the models also learn from the failed pools, and are judged
-    by cross-validation. `caution` is a share of surprises to allow for, beyond those seen.
+    by cross-validation. `caution`, up to 1, raises every doubt by what those labels leave uncertain.
     """
 
     def __init__(
         self, log: Log, ensemble: Ensemble, pressed: bool = False, caution: float = 0.0
     ) -> None:
         self.log, self.ensemble, self.caution = log, ensemble, caution
+        self._sample = max(log.proved, 100)
+        self.floor = caution * MISSED / self._sample  # the doubt that it adds to a sure item
         cold = ensemble.read_news()
         self.failures = log.failures = log.failures.minimal()
         self._messages = Messages(self.failures)
@@ -54,7 +58,11 @@ class Posterior:
         return p
 
     def _cautious(self, p: Floats) -> Floats:
-        return p + (self.caution + TINY**2) * (1 / len(p) - p)
+        if not self.caution:
+            return p + TINY**2
+        error = DEVIATIONS * np.sqrt(p * (1 - p) / self._sample) if len(p) == 2 else 0
+        p = p + self.floor / (len(p) - 1) + self.caution * error
+        return p / p.sum(axis=0)
 
     def _likelihood_of(self, rows: Ints) -> Floats:
         likelihood = self.log.possible.take(rows, axis=1).astype(float)
@@ -68,7 +76,11 @@ class Posterior:
 
     def _drawn(self) -> Lesson:
         """Labels for the suspects, drawn from the posterior, for models that can take no other."""
-        if not len(self._suspects) or self.ensemble.reads_failures and len(self.ensemble.models) == 2:
+        if (
+            not len(self._suspects)
+            or (self.ensemble.reads_failures
+            and len(self.ensemble.models) == 2)
+        ):
             return self._suspects[:0], self._suspects[:0]
         p = (self._calibrate() + TINY) * self._likelihood  # type: ignore[operator]
         below = p.cumsum(axis=0)[:-1] < p.sum(axis=0) * self.ensemble.rng.random(p.shape[1])
@@ -86,7 +98,9 @@ class Posterior:
             if len(suspects):
                 self._propagate(before := (calibration(scores) + TINY) * log.possible[:, suspects])
                 after = before * self._likelihood
-                fits = np.take_along_axis(after, before.argmax(axis=0)[None], 0)[0] / after.sum(axis=0)
+                fits = np.take_along_axis(after, before.argmax(axis=0)[None], 0)[0] / after.sum(
+                    axis=0
+                )
                 surprise = (1 - fits + log.surprise[suspects])[new]
                 imputed = ensemble.hold_out(suspects[new], surprise, scores[:, :, new])
                 held_out = ensemble.held_out.then(imputed)

@@ -18,6 +18,9 @@ class Forecaster(ABC):
     refit_after: float = 0.0
     # How far its weight in calibration may be expected to lie from an equal share.
     spread: float = 0.3
+    # Left-out scores lean slightly against their own labels, which a weight below 0 would exploit.
+    least: float = 0.0
+    dimension: int = 1  # the VC dimension, if it is a version space
 
     @abstractmethod
     def fit(self, rows: Ints, labels: Ints) -> None:
@@ -51,7 +54,7 @@ def two_sided(log_odds: Floats) -> Floats:
 class Prior(Forecaster):
     """The user's own chances, n × K."""
 
-    refit_after = np.inf
+    refit_after, least = np.inf, -np.inf
 
     def __init__(self, chances: Floats) -> None:
         self.chances = chances
@@ -66,7 +69,7 @@ class Prior(Forecaster):
 class Frequencies(Forecaster):
     """The same scores for every item, so that calibration can shift all chances at once."""
 
-    refit_after, spread = 0.1, 0.7
+    refit_after, spread, least = 0.1, 0.7, -np.inf
 
     def __init__(self, K: int) -> None:
         self.lean = np.eye(K)[0]

@@ -11,6 +11,8 @@ from lgt.guided.propagation import Messages
 SETTLED = 4.0  # a label this many deviations from the boundary says nothing new
 FAR = 30.0  # the noisy model draws outliers in to this distance
 MAX_SWEEPS, DAMPING = 25, 0.5  # of the noisy model, all of whose factors move at once
+FLIPPED = 0.02  # labels, before any is seen: enough that η can grow
+SHARPNESS = 0.5  # nats that it takes to widen σ by a factor e
 SAMPLE = 5_000  # labels that are enough to choose the blur
 BLUR_STEPS = np.array([0.3, 0.6, 0.85, 1, 1.2, 2])
 
@@ -143,11 +145,13 @@ class NoisyHalfspace(Belief):
             other, gain = likelihood[0], likelihood[1] - likelihood[0]
             total = other + gain * fit
             # The first two derivatives of the log of `total` in mu. Factors may not widen.
-            alpha = gain * (1 - 2 * self.flips) * np.exp(-z * z / 2) / (np.sqrt(2 * np.pi) * total * s)
+            alpha = (
+                gain * (1 - 2 * self.flips) * np.exp(-z * z / 2) / (np.sqrt(2 * np.pi) * total * s)
+            )
             beta = np.clip(alpha * (alpha + z / s), 0, 0.95 / cavity)
             if sweep:
                 flipped = self.flips * ((other + gain * (1 - side)) / total).sum()
-                self.flips = min((flipped + P["pc"]) / (m + settled + 10), 0.3)
+                self.flips = min((flipped + FLIPPED) / (m + settled + 10), 0.3)
             new = beta / (1 - cavity * beta)
             tau += step * (new - tau)
             nu += step * (new * (mu + cavity * alpha) + alpha - nu)
@@ -172,10 +176,6 @@ class NoisyHalfspace(Belief):
         blurs = max(self.blur, typical / 5) * BLUR_STEPS
         sides = ndtr(mu[some] / np.sqrt(cavity[some] + blurs[:, None] ** 2))
         fits = other + (own - other) * (self.flips + (1 - 2 * self.flips) * sides)
-        best = (np.log(fits).sum(axis=1) * some.step - P["sharp"] * np.log(blurs)).argmax()
+        best = (np.log(fits).sum(axis=1) * some.step - SHARPNESS * np.log(blurs)).argmax()
         self.blur = min(FAR, blurs[best])
         return 0.8 < BLUR_STEPS[best] <= 1 or not typical / 8 < self.blur < FAR
-
-
-P = {"sharp": 0.5, "pc": 0.02}
-P.update(eval(__import__("os").environ.get("P", "{}")))

@@ -25,6 +25,7 @@ class Box(Rule):
         self.top = self.ranks.max(axis=1, keepdims=True)
         self.one_sided = isinstance(hypotheses, Threshold)
         self.negatives = self._outward(np.arange(0))
+        self.dimension = len(self.negatives) + 1
         self.inner = np.full(len(self.negatives), -1)
         # Room past the last item, for a face that cuts nothing off.
         self.far = np.resize(self.top, len(self.inner)) * 1.1 + 1

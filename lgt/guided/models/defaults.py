@@ -19,6 +19,7 @@ from lgt.method import Task
 
 # Past these sizes a model costs more time than it is worth.
 MAX_LINEAR_WEIGHTS, MAX_KERNEL_ROWS, MAX_GRAPH_ROWS = 128, 8_000, 25_000
+MAX_BOOSTED_CLASSES = 8  # boosting grows a tree for each class
 SELECTED = 4  # wide features per class, for trees: a keyword or one column may decide the label
 
 
@@ -40,7 +41,11 @@ def default_models(task: Task, surprise: Floats, rng: np.random.Generator) -> di
     boosting = HistGradientBoostingClassifier(
         learning_rate=0.2, max_iter=40, max_leaf_nodes=12, l2_regularization=1, early_stopping=False
     )
-    models = {"forest": trees(forest(30), X), "boosting": scoring(boosting, X, refit_after=0.4)}
+    models = {
+        "forest": trees(forest(30), X),
+    }
+    if K <= MAX_BOOSTED_CLASSES:
+        models["boosting"] = scoring(boosting, X, refit_after=0.4)
     linear = (K - 1) * X.shape[1] <= MAX_LINEAR_WEIGHTS
     if linear:
         models["halfspace"] = Linear(X, K)

@@ -18,8 +18,6 @@ class Graph(Forecaster):
     scikit-learn's LabelSpreading would rebuild the graph at every fit.
     """
 
-    refit_after = 0.03
-
     def __init__(self, encoding: Encoding, K: int) -> None:
         self.encoding = encoding
         self.reach = np.zeros((len(encoding.columns), K))

@@ -5,16 +5,16 @@ from copy import copy
 import numpy as np
 
 from lgt.arrays import Floats, Ints, matches
+from lgt.guided.log import Failures
 from lgt.guided.models.base import SURE, Forecaster, Lesson, two_sided
 from lgt.guided.models.beliefs import Belief, NoisyHalfspace, VersionSpace
-from lgt.guided.log import Failures
 from lgt.guided.propagation import Messages
 from lgt.learning.scaling import middle_and_span, standard
 from lgt.seeds import stream
 
 MAX_ROWS = 100_000  # more labels than this hardly move the noisy model
 MANY = 2_000  # labels, from which it pays to leave out those far from the boundary
-FAR = 8, 20  # deviations from it: if some halfspace fits all the labels, and if none does
+FAR = 20  # deviations from it. While some halfspace fits them all, the MANY nearest are enough
 CHUNK = 4_096  # rows scored at once, which stay in the processor's cache
 
 
@@ -25,7 +25,7 @@ class Linear(Forecaster):
         self.X, self.K = X, K
         self.centre, span = middle_and_span(X)
         self.unit = span / 4.65  # a normal feature gets unit variance
-        self.D = X.shape[1] + 1
+        self.D = self.dimension = X.shape[1] + 1
         labels = range(K) if K > 2 else [1]
         self.spaces = {label: VersionSpace(self.D) for label in labels}  # those not yet empty
         self.beliefs: dict[int, Belief] = {**self.spaces}
@@ -74,7 +74,8 @@ class Linear(Forecaster):
         self._seen_by_noisy = count = len(rows)
         sign, sharp = np.where(labels == label, 1, -1), label in self.spaces
         if count > MANY and noisy.mean.any():
-            near = self._margins(rows, [noisy])[0] * sign < FAR[not sharp]
+            margins = self._margins(rows, [noisy])[0] * sign
+            near = margins <= np.partition(margins, MANY)[MANY] if sharp else margins < FAR
             rows, sign = rows[near], sign[near]
         step = 1 + len(rows) // MAX_ROWS
         settled, rows, sign = (count - len(rows)) // step, rows[::step], sign[::step]
@@ -114,4 +115,8 @@ class Linear(Forecaster):
             found, place = matches(rows, taught)
             own[found] = margins[place]
         odds = z * (1.6 + 0.07 * z * z)  # log Φ(z)/Φ(−z), closely enough
+        for own, label in zip(odds, self.beliefs, strict=True):
+            if label not in self.spaces:
+                flips = np.log(self._noisy[label].flips)
+                own[:] = np.logaddexp(own, flips) - np.logaddexp(0, own + flips)
         return two_sided(odds[0]) if self.K == 2 else -np.logaddexp(0, np.minimum(-odds, SURE))
