@@ -61,10 +61,10 @@ SKILLS = {
 def test_each_model_predicts_labels_that_it_was_not_shown(name):
     X, y = SKILLS[name]
     rng = np.random.default_rng(0)
-    experts = default_models(Task(X, "verify", y.max() + 1, rng), rng)
-    assert experts.keys() <= SKILLS.keys()
-    experts[name].fit(np.arange(400), y[:400])
-    guess = experts[name].scores(np.arange(400, 800)).argmax(axis=0)
+    models = default_models(Task(X, "verify", y.max() + 1, rng), np.ones(len(y)), rng)
+    assert models.keys() <= SKILLS.keys()
+    models[name].fit(np.arange(400), y[:400])
+    guess = models[name].scores(np.arange(400, 800)).argmax(axis=0)
     assert min((guess[y[400:] == c] == c).mean() for c in set(y)) > 0.8
 
 
@@ -105,7 +105,7 @@ def test_text_tags_and_vectors_are_learnt(form):
     ("method", "kind"),
     [(lgt.AdpLGT(), "verify"), (lgt.Guided(max_rounds=6), "verify"), (lgt.Guided(), "histogram")],
 )
-def test_every_engine_learns_from_text(method, kind):
+def test_every_planner_learns_from_text(method, kind):
     assert cost(TEXTS, TOPIC, method, kind) < 0.6 * cost(np.zeros(500), TOPIC, method, kind)
 
 

@@ -7,8 +7,9 @@ from sklearn.svm import SVC
 
 import lgt
 from lgt.bounds import entropy
-from lgt.guided.models.beliefs import NoisyLogistic, VersionSpace
-from lgt.guided.stack import Guesses, Stack
+from lgt.guided.log import Failures
+from lgt.guided.models.beliefs import NoisyHalfspace, VersionSpace
+from lgt.guided.propagation import Messages
 
 
 def queries(X, y, method, kind="verify"):
@@ -46,20 +47,30 @@ def test_equal_rows_with_unequal_labels_empty_the_version_space():
 
 def test_the_noisy_model_finds_the_flip_rate():
     X, y = halfspace(20_000, flips=0.05)
-    model = NoisyLogistic(6)
+    model = NoisyHalfspace(6)
     model.fit(np.column_stack([X, np.ones(len(X))]).T * (2 * y - 1))
     assert model.flips == pytest.approx(0.05, abs=0.004)
 
 
-def test_the_stack_finds_the_weights_behind_the_labels():
+@pytest.mark.parametrize("failed", [0, 2])
+def test_the_noisy_model_has_the_moments_that_rejection_sampling_gives(failed):
     rng = np.random.default_rng(0)
-    m, theta = 20_000, np.array([0.5, -1.0, 0.0])
-    scores = rng.normal(size=(3, 4, m))
-    y = (np.tensordot(theta, scores, 1) + rng.gumbel(size=(4, m))).argmax(axis=0)
-    guess = rng.integers(4, size=m)
-    stack = Stack(np.ones(3), np.ones(3))
-    stack.fit(Guesses(scores, np.ones((4, m), dtype=bool), guess, guess == y, np.ones(m)))
-    assert stack.theta == pytest.approx(theta, abs=0.05)
+    Z = rng.normal(size=(3, 4))
+    Z *= np.sign(Z[0] + Z[1])
+    # Propagation takes a pool's members for independent, so these lie at right angles.
+    suspects = np.array([[-2, 0, 0, -2], [0, 0, -2, 0], [0, 2, 0, 0]])
+    Z = np.hstack([Z, suspects[:, : 2 * failed]])
+    failures = Failures(np.arange(2 * failed), np.full(failed, 2), np.zeros(failed, dtype=int))
+    model = NoisyHalfspace(3)
+    model.fit(Z, messages=Messages(failures) if failed else None, sharp=True)
+
+    w = rng.normal(size=(300_000, 3))
+    positive = w @ Z + model.blur * rng.normal(size=(len(w), Z.shape[1])) > 0
+    positive ^= rng.random(positive.shape) < model.flips
+    pools = positive[:, 4:].reshape(len(w), failed, 2).any(axis=2)
+    w = w[positive[:, :4].all(axis=1) & pools.all(axis=1)]
+    assert model.mean == pytest.approx(w.mean(axis=0), abs=0.12)
+    assert model.cov == pytest.approx(np.cov(w.T), abs=0.15)
 
 
 @pytest.mark.parametrize(("learner", "factor"), [(lgt.Halfspace(), 1.15), (None, 1.5)])

@@ -97,14 +97,14 @@ def test_no_seed_shares_a_stream_with_numpys(monkeypatch):
             return Recovery(np.zeros(1, dtype=int))
             yield
 
-    def next_round(self, task, *state):
+    def engine(self, task, original=lgt.Guided.engine):
         drawn.append(task.rng.random())
-        return []
+        return original(self, task)
 
-    monkeypatch.setattr(lgt.Guided, "next_round", next_round)
+    monkeypatch.setattr(lgt.Guided, "engine", engine)
     for seed in range(5):
         lgt.recover([0], lgt.Oracle.simulated([0]), Draw(), seed=seed)
-        lgt.Session([0], seed=seed).ask()
+        lgt.Session([0], seed=seed + 5)
     theirs = [np.random.default_rng(k) for k in range(100)]
     theirs += [child for rng in theirs[:5] for child in rng.spawn(5)]
     assert len(set(drawn) - {rng.random() for rng in theirs}) == 10

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lgt import Contradiction, InputError, Splitting
+from lgt import Contradiction, Halfspace, InputError, Oracle, Splitting, recover
 from lgt.guided.method import Guided
 from lgt.queries import Pools
-from lgt.session import Session
+from lgt.session import Query, Session
 
 CASES = [
     ("or", list("ny")),
@@ -53,6 +53,58 @@ def test_answers_in_any_pieces_give_exact_labels_within_the_caps(
     assert (result.labels == y).all() and result.certified and result.queries == told
     assert result.rounds <= (max_rounds or told)
     assert result.history[-1].tolist() == [told, len(y)]
+
+
+def halfspace(n, flips):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n, 3))
+    return X, np.where((X.sum(axis=1) > 1.5) ^ (rng.random(n) < flips), "y", "n")
+
+
+@pytest.mark.parametrize("kind", ["or", "verify", "histogram"])
+@pytest.mark.parametrize(
+    "method",
+    [Guided(Halfspace()), Guided(max_rounds=5), Guided(prior=0.2, max_pool=9, max_rounds=8)],
+    ids=["learner", "default", "prior"],
+)
+@pytest.mark.parametrize("flips", [0, 0.03])
+def test_a_session_asks_what_recover_asks_even_if_it_is_looked_at(kind, method, flips):
+    X, y = halfspace(300, flips)
+    session, ours, theirs = Session(X, kind, list("ny"), method, seed=7), [], []
+    while queries := session.ask():
+        ours += [(query.rows.tolist(), query.label) for query in queries]
+        session.tell([reply(session, query, y) for query in queries])
+        if len(session.rounds) < 4:
+            session.chances()
+
+    def answer(rows, label=None):
+        theirs.append((rows.tolist(), label))
+        return reply(session, Query(0, 0, rows, label), y)
+
+    result = recover(X, Oracle(answer, kind, classes=list("ny")), method, seed=7)
+    assert ours == theirs and session.result().rounds == result.rounds
+
+
+@pytest.mark.parametrize("kind", ["or", "verify", "histogram"])
+@pytest.mark.parametrize("rounds", [6, 20])
+def test_a_session_that_is_rebuilt_from_its_log_each_round_costs_about_the_same(kind, rounds):
+    X, y = halfspace(3000, 0.02)
+    # The command line always caps the pools.
+    method, kept, rebuilt = Guided(Halfspace(), max_pool=1000, max_rounds=rounds), 0, 0
+    for seed in range(4):
+        kept += recover(X, Oracle.simulated(y, kind), method, seed=seed).queries
+        past = []
+        while True:
+            session = Session(X, kind, list("ny"), method, seed=seed)
+            for asked in past:
+                session.resume(asked.groups, asked.replies)
+            if not (queries := session.ask()):
+                break
+            session.tell([reply(session, query, y) for query in queries])
+            assert len(past := session.rounds) <= rounds
+        assert (session.result().labels == y).all()
+        rebuilt += session.queries
+    assert rebuilt == pytest.approx(kept, rel=0.1)
 
 
 def test_it_learns_from_features_and_never_asks_about_known_labels():
