@@ -101,7 +101,8 @@ def test_a_session_that_is_rebuilt_from_its_log_each_round_costs_about_the_same(
             if not (queries := session.ask()):
                 break
             session.tell([reply(session, query, y) for query in queries])
-            assert len(past := session.rounds) <= rounds
+            past = session.rounds
+            assert len(past) <= rounds
         assert (session.result().labels == y).all()
         rebuilt += session.queries
     assert rebuilt == pytest.approx(kept, rel=0.1)
