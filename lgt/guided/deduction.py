@@ -38,7 +38,7 @@ class YesNoLog(Log):
         assert pools.label is not None and pools.design is None
         failed, sizes = ~np.asarray(answers, dtype=bool), pools.sizes
         # Answers that nearly all agree, as on sure positives under `or`, tell little.
-        before, count = min(self._answers), np.count_nonzero(failed)
+        before, count = min(self._answers), int(failed.sum())
         self._answers = [self._answers[0] + count, self._answers[1] + len(failed) - count]
         self.bits += 2 * (min(self._answers) - before)
         suspect = np.repeat(failed, sizes)

@@ -1,4 +1,4 @@
-"""The guided method's one step. `recover` and `Session` both take it until every label is proved."""
+"""The guided method's one step, which `recover` and `Session` take until every label is proved."""
 
 import math
 from functools import cached_property

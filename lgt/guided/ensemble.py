@@ -1,4 +1,4 @@
-"""The models that a learner or a prior stands for: what they are taught, and what they are judged on."""
+"""The models that a learner or a prior stands for, and what they are taught and judged on."""
 
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class HeldOut(NamedTuple):
 
     def then(self, newer: "HeldOut", most: int | None = None) -> "HeldOut":
         joined = (np.concatenate(pair, axis=-1) for pair in zip(self, newer, strict=True))
-        return HeldOut(*(part[..., -(most or 0) :] for part in joined))
+        return HeldOut._make(part[..., -(most or 0) :] for part in joined)
 
 
 class Ensemble:
@@ -134,7 +134,7 @@ class Ensemble:
         return self.calibration(scores)
 
     def read_news(self) -> bool:
-        """Score the log's new items before they are taught. True if they are most of what is known."""
+        """Score the log's new items before they are taught. True if many are the first taught."""
         log = self.log
         if not (news := log.news[self._read :]):
             return False
@@ -198,7 +198,7 @@ class Ensemble:
 
     @property
     def _learning(self) -> bool:
-        """False while cross-validation on many labels shows that more would save next to nothing."""
+        """False while cross-validation on many labels shows that more would save little."""
         recent = self._validated_at > MANY_BITS and self.log.bits < 4 * self._validated_at
         return self.learns and not (recent and self._reducible < NEGLIGIBLE)
 
@@ -223,7 +223,7 @@ class Ensemble:
                         lessons = [
                             (r[t], y[t]) for (r, y), t in zip((proved, drawn), taught, strict=True)
                         ]
-                        others[e] = model.without(*lessons, others[e])  # type: ignore[call-arg]
+                        others[e] = model.without(lessons[0], lessons[1], others[e])
                     own = np.flatnonzero(fold[rows] == k)
                     left = np.append(rows[own], drawn[0][~taught[1]])
                     scores[e][:, own] = model.left_out(left, others[e])[:, : len(own)]

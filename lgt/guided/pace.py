@@ -1,4 +1,4 @@
-"""How much to ask in a round. This is the schedule of Theorem 1, applied to doubt in place of items.
+"""How much to ask in a round: the schedule of Theorem 1, applied to doubt in place of items.
 
 Doubt is measured in bits, which are about the queries that it would take to remove it.
 """
@@ -8,12 +8,12 @@ import math
 from lgt.guided.ensemble import Ensemble
 from lgt.guided.log import Log
 
-# With rounds to spare: so many bits are bought one pool at a time, while each answer moves the models
-# much, and then this share of the further bits is under way at once.
+# With rounds to spare: so many bits are bought one pool at a time, while each answer moves the
+# models much, and then this share of the further bits is under way at once.
 CAREFUL, GROWTH = 200, 0.15
 # A batch of m pools divides the doubt of a version space of dimension d by about m / (c d), where
 # c is the first of these for single items taken blindly, and the second for pools that it chooses.
-BLIND, CHOSEN = 1.8, 1.1
+BLIND, CHOSEN = 1.8, 1.4
 # Other models promise no such rate. They start from this many bits, and then from a share of the
 # queries so far, since a batch much smaller than that teaches them little.
 FIRST, SUNK = 30, 0.5

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lgt.arrays import Ints, matches
+from lgt.arrays import Floats, Ints, matches
 from lgt.guided import layers, pace, probes
 from lgt.guided.ensemble import Ensemble
 from lgt.guided.log import UNKNOWN, Log
@@ -48,7 +48,7 @@ class Planner:
                 items = self._choose(self.shortlist(room, fresh, self.suspects), room, self._most())
         if len(self.suspects):
             halves, again = self._follow_up(horizon)
-            groups, items = groups + halves, Judged(*map(np.append, items, again))
+            groups, items = groups + halves, items.then(again)
         return groups + layers.pools(items, posterior, self.max_pool, horizon, self.rng)
 
     def _hurry(self, rounds: float, room: float) -> tuple[Round, Judged, float]:
@@ -111,7 +111,7 @@ class Planner:
         posterior, rows, failures = self.posterior, self.suspects, self.posterior.failures
         slot, claims = rows.searchsorted(failures.members), np.empty(len(rows), dtype=int)
         claims[slot] = failures.spread(failures.claims)
-        doubt = before = zeros = np.zeros(len(rows))
+        doubt: Floats = (zeros := np.zeros(len(rows)))
         if rounds < math.inf:
             doubt, before = 1 - posterior(rows)[claims, np.arange(len(rows))], zeros.copy()
             before[slot] = posterior.doubt
@@ -130,7 +130,7 @@ class Planner:
     def _choose(self, items: Judged, budget: float, most: float, greed: float = 1) -> Judged:
         """Items for a `budget` of bits, in at `most` so many whole pools."""
         if budget < 2 and self.log.K == 2 and not self.one_sided and items.doubt.max() > ALONE:
-            return items.at(items.doubt.argmax(keepdims=True))
+            return items.at(np.array([items.doubt.argmax()]))
         items = items.at(np.argsort(-items.doubt))
         share = 1 / np.minimum(pool_size(items.doubt), self.max_pool)
         pool, count = np.empty(len(share), dtype=np.intp), 0
@@ -150,5 +150,5 @@ class Planner:
         order = order[np.argsort(-rank[order], kind="stable")]
         affordable = np.cumsum(np.bincount(pool, items.bits)[order]).searchsorted(budget - 0.5)
         chosen = np.zeros(count, dtype=bool)
-        chosen[order[: int(min(1 + affordable, most))]] = True
+        chosen[order[: int(min(1 + int(affordable), most))]] = True
         return items.at(chosen[pool])

@@ -19,8 +19,8 @@ PASSES, SETTLED = 10, 0.5  # of expectation-maximisation, and the gain in nats a
 class Posterior:
     """Teaches the ensemble the log's news, and is then its forecast times each label's likelihood.
 
-    With few rounds left it is `pressed`: the models also learn from the failed pools, and are judged
-    by cross-validation. `caution`, up to 1, raises every doubt by what those labels leave uncertain.
+    With few rounds left it is `pressed`: the models also learn from the failed pools, and are
+    judged by cross-validation. `caution`, up to 1, raises each doubt by what is uncertain of it.
     """
 
     def __init__(
@@ -75,11 +75,9 @@ class Posterior:
         self._likelihood = possible * self._messages.likelihood(before / before.sum(axis=0))
 
     def _drawn(self) -> Lesson:
-        """Labels for the suspects, drawn from the posterior, for models that can take no other."""
-        if (
-            not len(self._suspects)
-            or (self.ensemble.reads_failures
-            and len(self.ensemble.models) == 2)
+        """Labels for the suspects, drawn from the posterior, for models that need labels."""
+        if not len(self._suspects) or (
+            self.ensemble.reads_failures and len(self.ensemble.models) == 2
         ):
             return self._suspects[:0], self._suspects[:0]
         p = (self._calibrate() + TINY) * self._likelihood  # type: ignore[operator]
@@ -87,7 +85,7 @@ class Posterior:
         return self._suspects, below.sum(axis=0)
 
     def _calibrate(self) -> Floats | None:
-        """Impute the suspects' labels, calibrate on them too, and repeat. Returns their forecast."""
+        """Impute the suspects' labels, calibrate on them too, and repeat. Gives their forecast."""
         log, ensemble, suspects = self.log, self.ensemble, self._suspects
         calibration, held_out = ensemble.calibration, ensemble.held_out
         if len(suspects):

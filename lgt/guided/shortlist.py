@@ -29,9 +29,12 @@ class Judged(NamedTuple):
         q = np.clip(self.doubt, 1e-300, 0.5)
         return self.further - (q * np.log(q) + (1 - q) * np.log1p(-q)) / np.log(2)
 
+    def then(self, others: "Judged") -> "Judged":
+        return Judged._make(map(np.append, self, others))
+
     def at(self, index: np.ndarray) -> "Judged":
         index = np.flatnonzero(index) if index.dtype == bool else index  # a mask is slower
-        return Judged(*(part[index] for part in self))
+        return Judged._make(part[index] for part in self)
 
     @property
     def worth(self) -> Floats:

@@ -127,7 +127,7 @@ class NoisyHalfspace(Belief):
         step, steady = DAMPING, sharp
         if self.mean.any():  # a narrow belief sees only the items next to it, so widen it first
             step, self.cov = 1.0, (3 if sharp else 9) * self.cov
-            typical = np.median(_variances(self.cov, Z[:, :: 1 + m // SAMPLE])) ** 0.5
+            typical = float(np.median(_variances(self.cov, Z[:, :: 1 + m // SAMPLE]))) ** 0.5
             self.blur = self.blur if sharp else max(self.blur, typical)
         for sweep in range(MAX_SWEEPS):
             u, v = self.mean @ Z, np.maximum(_variances(self.cov, Z), 1e-200)
@@ -168,7 +168,7 @@ class NoisyHalfspace(Belief):
         return z
 
     def _choose_blur(self, mu: Floats, cavity: Floats, likelihood: Floats) -> bool:
-        """Move σ towards the one that best predicts left-out labels. True if it has come to rest."""
+        """Move σ towards the one that best predicts left-out labels. True once it is at rest."""
         from scipy.special import ndtr
 
         some = slice(None, None, 1 + len(mu) // SAMPLE)

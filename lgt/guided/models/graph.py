@@ -21,6 +21,7 @@ class Graph(Forecaster):
     def __init__(self, encoding: Encoding, K: int) -> None:
         self.encoding = encoding
         self.reach = np.zeros((len(encoding.columns), K))
+        self.refit_after = 0.03 * max(1, K / 64)  # a fit takes time in proportion to K
 
     @cached_property
     def walk(self) -> Any:
