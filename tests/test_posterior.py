@@ -52,7 +52,7 @@ def test_calibration_finds_the_weights_and_the_surprises_behind_the_labels(surpr
     scores = rng.normal(0, 4, size=(3, 4, m))
     y = (np.tensordot(theta, scores, 1) + rng.gumbel(size=(4, m))).argmax(axis=0)
     y = np.where(rng.random(m) < surprises, rng.integers(4, size=m), y)
-    calibration = Calibration(np.ones(3), np.ones(3))
+    calibration = Calibration(np.ones(3), np.ones(3), np.full(3, -np.inf))
     for _ in range(3):
         calibration.fit(scores, np.eye(4)[:, y])
     assert calibration.theta == pytest.approx(theta, abs=0.05)

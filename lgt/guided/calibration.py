@@ -1,9 +1,12 @@
 """Calibration: how far to trust each model, judged on items that it had not been taught."""
 
+from copy import copy
+
 import numpy as np
 
 from lgt.arrays import Floats
 
+LOST = 0.3  # an ε so large that the models may be better distrusted
 SETTLED = 0.15  # nats: a Newton step that would gain less is the last
 FORESEEN = (
     10  # labels that the prior on ε counts as no surprise, or a few coin tosses would raise it
@@ -35,11 +38,19 @@ class Calibration:
         p = softmax(np.einsum("e,ekm->km", self.theta, scores))
         return p + self.surprises * (1 / len(p) - p) if self.surprises else p
 
-    def fit(self, scores: Floats, counts: Floats, steps: int = 10) -> float:
-        """Fit θ and ε in turn to K × m `counts` of each label, and return the gain in nats.
+    def fit(self, scores: Floats, counts: Floats) -> float:
+        """Fit θ and ε to K × m `counts` of each label, and return the gain in nats."""
+        first, value = self._descend(scores, counts)
+        if self.surprises > LOST:
+            # Surprises leave θ alone, so a model that is surely wrong would stay as it is.
+            afresh = copy(self)
+            afresh.theta, afresh.surprises = np.zeros_like(self.theta), 0.0
+            if (theirs := afresh._descend(scores, counts)[1]) < value:
+                self.theta, self.surprises, value = afresh.theta, afresh.surprises, theirs
+        return first - value
 
-        θ takes Newton's steps under a Gaussian prior.
-        """
+    def _descend(self, scores: Floats, counts: Floats) -> tuple[float, float]:
+        """Improve ε, and θ by Newton's step under its prior, in turn. Gives the two losses."""
 
         def evaluate(theta: Floats) -> tuple[float, Floats, Floats]:
             p = softmax(np.einsum("e,ekm->km", theta, scores))
@@ -49,7 +60,7 @@ class Calibration:
 
         first, p, both = evaluate(self.theta)
         value = first
-        for _ in range(steps):
+        for _ in range(10):
             before, self.surprises = self.surprises, _surprises(p, counts)
             if before != self.surprises:
                 value, p, both = evaluate(self.theta)
@@ -69,7 +80,7 @@ class Calibration:
             ] > value + 1e-9:
                 step /= 2
             self.theta, (value, p, both) = theta, tried
-        return first - value
+        return first, value
 
 
 def _surprises(p: Floats, counts: Floats) -> float:

@@ -60,7 +60,7 @@ class Planner:
         doubt = (bits := items.bits).sum()
         share = ensemble.reducible(items.rows, bits)
         stages = pace.stages(log, ensemble, doubt, share, items.doubt.mean(), rounds)
-        untried = ensemble.informed and not log.rounds and rounds > 2
+        untried = ensemble.informed and not log.rounds and 2 < rounds < math.log2(log.n)
         groups = probes.audit(items, cap, self.rng) if untried else []
         if stages == 1:
             if rounds == 2 and ensemble.learns and log.rounds:
