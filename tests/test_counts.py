@@ -36,6 +36,25 @@ def test_good_chances_save_much_and_bad_ones_cost_little():
     assert (np.mean(ratios, axis=0) < [0.5, 1.03, 1.2]).all()
 
 
+@pytest.mark.parametrize(
+    ("rate", "rounds"), [(0.5, 2), (0.5, 3), (0.5, 8), (0.5, None), (0.05, 20)]
+)
+def test_useless_features_cost_about_what_detecting_does_at_any_cap(rate, rounds):
+    rng = np.random.default_rng(5)
+    X, y = rng.integers(8, size=(20_000, 1)), 1 * (rng.random(20_000) < rate)
+    assert cost(y, Guided(Rates(), max_rounds=rounds), "histogram", X=X) < 1.05 * unaided(y)
+
+
+def test_flips_cost_little_more_than_if_the_halfspace_were_known_and_less_with_more_rounds():
+    rng = np.random.default_rng(6)
+    X, flipped = rng.normal(size=(30_000, 5)), rng.random(30_000) < 0.01
+    oracle = lgt.Oracle.simulated((X.sum(axis=1) > 1) ^ flipped, "histogram")
+    methods = [Guided(Halfspace(), max_rounds=rounds) for rounds in (2, 3, 4, 6, 10, None)]
+    costs = [lgt.recover(X, oracle, method).queries for method in methods]
+    assert costs == sorted(costs, reverse=True)
+    assert costs[-1] < 1.1 * unaided(flipped)
+
+
 def test_the_learner_sees_a_fair_sample():
     shown = []
 

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from lgt.arrays import Floats
-from lgt.guided.counts import CountLog, CountPlanner
+from lgt.guided.counts import CountLog
 from lgt.guided.deduction import YesNoLog
 from lgt.guided.ensemble import Ensemble
 from lgt.guided.log import UNKNOWN, Log
 from lgt.guided.planner import Planner
 from lgt.guided.posterior import Posterior
+from lgt.guided.stages import CountPlanner
 from lgt.hypotheses import HypothesisClass
 from lgt.learning.model import Model
 from lgt.method import Task

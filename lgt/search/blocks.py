@@ -48,11 +48,7 @@ class Blocks:
     ) -> Pools:
         """Pools that split every open block, so that all are closed within `rounds` rounds."""
         cuts = self.cuts
-        sizes = np.diff(cuts)
-        second, first = np.sort(self.counts, axis=1)[:, -2:].T
-        parts = np.maximum(2, fan_out(sizes, sizes - first, rounds))
-        parts = np.where(second > DENSE * sizes + 2, sizes, parts)
-        edges = cut(cuts, parts, chance, rounds)
+        edges = cut(cuts, np.maximum(2, fan_out(self.counts, rounds)), chance, rounds)
         # A block's last part is what the others leave.
         asked = ~np.isin(edges[1:], cuts)
         return self.count(self.items, edges[:-1][asked], edges[1:][asked], max_pool)
@@ -89,12 +85,18 @@ class Blocks:
         return np.maximum(0, high - (high.sum(axis=1) - sizes)[:, None]), high
 
 
-def fan_out(sizes: Ints, exceptions: Ints | Floats, rounds: float) -> Ints:
-    """How many parts to cut blocks into, to reach single items in `rounds` like steps."""
-    if rounds == 1:
-        return sizes
-    pieces = np.maximum(1, exceptions / min(FEW, 2 * rounds))
-    return np.rint(pieces * (sizes / pieces) ** (1 / rounds)).astype(np.intp)
+def fan_out(counts: Ints | Floats, rounds: float) -> Ints:
+    """How many parts to cut blocks into, to reach single items in `rounds` like steps.
+
+    `counts` is blocks × K, known or expected.
+    """
+    sizes = np.rint(counts.sum(axis=1))
+    second, first = np.sort(counts, axis=1)[:, -2:].T
+    pieces = np.maximum(1, (sizes - first) / min(FEW, 2 * rounds))
+    parts = np.rint(pieces * (sizes / pieces) ** (1 / rounds))
+    # The fewer the rounds, the less splitting saves.
+    dense = second > DENSE * (1 - 1 / rounds) * sizes + 2
+    return np.where(dense | (rounds == 1), sizes, parts).astype(np.intp)
 
 
 def cut(cuts: Ints, parts: Ints, chance: Floats | None = None, rounds: float = math.inf) -> Ints:
