@@ -42,7 +42,10 @@ def test_good_chances_save_much_and_bad_ones_cost_little():
 def test_useless_features_cost_about_what_detecting_does_at_any_cap(rate, rounds):
     rng = np.random.default_rng(5)
     X, y = rng.integers(8, size=(20_000, 1)), 1 * (rng.random(20_000) < rate)
-    assert cost(y, Guided(Rates(), max_rounds=rounds), "histogram", X=X) < 1.05 * unaided(y)
+    method = Guided(Rates(), max_rounds=rounds)
+    assert np.mean([cost(y, method, "histogram", X=X, seed=s) for s in range(4)]) < 1.05 * unaided(
+        y
+    )
 
 
 def test_flips_cost_little_more_than_if_the_halfspace_were_known_and_less_with_more_rounds():

@@ -1,6 +1,9 @@
 """A halfspace from one round of counts: exactly if its labels are clean, and roughly if not."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from lgt.arrays import Floats
 from lgt.guided.counts import CountLog
@@ -46,7 +49,7 @@ def rough_halfspace(survey: Survey) -> Floats:
     V, weights, Q = survey.points, np.diff(survey.cuts), np.array(survey.asked)
     d, n = V.shape
 
-    def pooled(values: Floats) -> Floats:
+    def pooled(values: NDArray[Any]) -> NDArray[Any]:
         """Each pool's sums of rows of values, which have one column per point."""
         return np.sum([Q[:, at] @ (values[:, at] * weights[at]).T for at in pieces(n)], axis=0)
 

@@ -111,6 +111,7 @@ class CountPlanner:
         """The first counts of a new stage, which takes the first of the shuffled `fresh` items."""
         log, ensemble, spare = self.log, self.ensemble, self._spare(rounds)
         known = log.n - len(fresh)
+        cuts: Ints
         if rounds == 1:
             stage, cuts = fresh, np.arange(len(fresh) + 1)
         elif self._rough is not None:
@@ -136,7 +137,7 @@ class CountPlanner:
         doubt, side = _doubt(chances), chances.argmax(axis=1)
         order = np.lexsort([doubt, side])
         cuts = cuts_of(np.unique(side, return_counts=True)[1])
-        if rounds < math.inf:  # no round to spare for counting each side whole
+        if rounds < RESERVE:  # no round to spare for counting each side whole
             expected = np.add.reduceat(chances[order], cuts[:-1])
             cuts = cut(cuts, fan_out(expected, rounds), doubt[order], rounds)
         return stage[order], cuts

@@ -95,7 +95,7 @@ def fan_out(counts: Ints | Floats, rounds: float) -> Ints:
     pieces = np.maximum(1, (sizes - first) / min(FEW, 2 * rounds))
     parts = np.rint(pieces * (sizes / pieces) ** (1 / rounds))
     # The fewer the rounds, the less splitting saves.
-    dense = second > DENSE * (1 - 1 / rounds) * sizes + 2
+    dense = second > DENSE * (1 - rounds**-2.0) * sizes + 2
     return np.where(dense | (rounds == 1), sizes, parts).astype(np.intp)
 
 
