@@ -1,5 +1,6 @@
 """What yes/no answers prove."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -38,9 +39,10 @@ class YesNoLog(Log):
         assert pools.label is not None and pools.design is None
         failed, sizes = ~np.asarray(answers, dtype=bool), pools.sizes
         # Answers that nearly all agree, as on sure positives under `or`, tell little.
-        before, count = min(self._answers), int(failed.sum())
+        before, count = self._information(), int(failed.sum())
         self._answers = [self._answers[0] + count, self._answers[1] + len(failed) - count]
-        self.bits += 2 * (min(self._answers) - before)
+        self.bits += self._information() - before
+        self.upsets = min(self._answers)
         suspect = np.repeat(failed, sizes)
         if count < len(failed):
             self._prove(pools.items[~suspect], pools.label)
@@ -51,6 +53,10 @@ class YesNoLog(Log):
                 np.concatenate([self.failures.claims, np.full(count, pools.label)]),
             )
         self._deduce()
+
+    def _information(self) -> float:
+        total = sum(self._answers)
+        return sum(count * math.log2(total / count) for count in self._answers if count)
 
     def _prove(self, items: Ints, labels: Any) -> None:
         if not self.possible[labels, items].all():

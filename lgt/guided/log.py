@@ -67,6 +67,7 @@ class Log(ABC):
         self.failures = Failures.none()
         self.proved = self.queries = self.rounds = 0
         self.bits = 0.0  # roughly, the information that the answers have brought
+        self.upsets = 0  # answers of the rarer kind
         self.news: list[Ints] = []  # the items that the models may learn from, as they came
         self.asked_at: Floats = np.zeros(n, dtype=np.float32)  # the bits known by then
         self.surprise: Floats = np.ones(n, dtype=np.float32)  # from 0 to 1, of what was found

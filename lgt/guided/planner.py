@@ -23,7 +23,7 @@ class Planner:
         self.log, self.ensemble, self.max_pool, self.rng = log, ensemble, max_pool, ensemble.rng
         self.one_sided = ensemble.task.kind == "or"  # it can only vouch for negatives
         self.shortlist = Shortlist(log, self._judge, self.rng.permutation(log.n))
-        self._stirred = log.bits, log.queries  # when the answers last brought information
+        self._stirred = log.upsets, log.queries  # at the last upset
 
     def next_round(self, rounds: float) -> Round:
         """Follow up the failed pools, and take up new items as fast as the `rounds` left demand."""
@@ -35,8 +35,8 @@ class Planner:
         wary = pressed and (log.rounds > 0 or not ensemble.informed)
         self.posterior = posterior = Posterior(log, ensemble, pressed, wary / (rounds - 1) ** 2)
         self.suspects = np.unique(posterior.failures.members)
-        if log.bits > self._stirred[0]:
-            self._stirred = log.bits, log.queries
+        if log.upsets > self._stirred[0]:
+            self._stirred = log.upsets, log.queries
 
         groups: Round = []
         items, horizon = Judged.none(), rounds if pressed else math.inf
