@@ -66,4 +66,6 @@ def stages(
 
     # Only a version space has no blind spots. Others must leave rounds in which to mend theirs.
     most = rounds - 1 if ensemble.halving else min(rounds - 1, 1 + 1.3 * rounds**0.5)
+    if log.K > 2 and rounds > (2 if log.rounds else 3):  # exceptions need a round for more guesses
+        most = min(most, rounds - 2)
     return min(range(1, int(most) + 1), key=cost)

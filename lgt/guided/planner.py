@@ -72,9 +72,13 @@ class Planner:
         groups, budget = groups + ladder, pace.quota(log, ensemble, doubt, stages)
         if not len(items.rows):
             return groups, items, rounds
-        if not (log.rounds or log.proved or ensemble.informed) and ensemble.learner is None:
-            count = round(budget / items.bits.mean())
-            return groups, probes.typical(items, ensemble.task.encoding.scaled, count, self.rng), 2
+        if not (log.rounds or log.proved or ensemble.informed):
+            count = max(1, round(budget / items.bits.mean()))
+            if ensemble.learner is None:
+                rows = probes.typical(ensemble.task.encoding.scaled, count, self.rng)
+            else:
+                rows = self.rng.choice(log.n, min(count, log.n), replace=False)
+            return layers.last_round(rows, log.possible), Judged.none(), rounds
         if budget <= room:
             items = self._choose(items, room, self._most())
         elif ensemble.reads_failures:  # one layer is lesson enough, so a pool costs one query

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lgt.arrays import Floats, cuts_of
+from lgt.arrays import Floats, Ints, cuts_of
 from lgt.guided.shortlist import Judged
 from lgt.learning.model import quietly
 from lgt.queries import Pools, Round
@@ -45,16 +45,15 @@ def audit(items: Judged, cap: int, rng: np.random.Generator) -> Round:
     return [Pools(np.concatenate(members), cuts_of(sizes), label)]
 
 
-def typical(items: Judged, X: Floats, count: int, rng: np.random.Generator) -> Judged:
-    """So many items nearest the centres of clusters: a first lesson that covers the table."""
+def typical(X: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """So many rows nearest the centres of clusters: a first lesson that covers the table."""
     from sklearn.cluster import KMeans
 
-    items = items.at(rng.permutation(len(items.rows))[: max(CLUSTERED, 4 * count)])
-    if not 1 < count < len(items.rows):
-        return items.at(np.arange(len(items.rows))[: max(1, count)])
+    rows = rng.permutation(len(X))[: max(CLUSTERED, 4 * count)]
+    if not 1 < count < len(rows):
+        return rows[:count]
     means = KMeans(count, n_init=1, max_iter=10, random_state=int(rng.integers(2**31)))
     with quietly():
-        nearest = means.fit_transform(X[items.rows]).argmin(axis=0)
-    # Features that take few values give few clusters, so random items make up the number.
-    others = np.delete(np.arange(len(items.rows)), nearest := np.unique(nearest))
-    return items.at(np.append(nearest, others)[:count])
+        nearest = np.unique(means.fit_transform(X[rows]).argmin(axis=0))
+    # Features that take few values give few clusters, so random rows make up the number.
+    return np.append(rows[nearest], np.delete(rows, nearest))[:count]
