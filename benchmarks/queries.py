@@ -176,6 +176,26 @@ def real() -> Table:
             )
 
 
+def caps() -> Table:
+    """Few rounds under `verify`"""
+    yield "data", "told", "cap on rounds", "queries", "worst run", "seconds"
+    H = lgt.Halfspace()
+    cases: list[tuple[str, data.Source, Any, tuple[int, ...]]] = [
+        ("halfspace, n = 1e4", data.halfspace(10**4), H, (4, 6, 12)),
+        ("halfspace, n = 1e5", data.halfspace(10**5), H, (4, 6, 12)),
+        ("halfspace, n = 1e5", data.halfspace(10**5), None, (6,)),
+        ("halfspace, 1% flips, n = 1e4", data.halfspace(10**4, noise=0.01), H, (4, 6, 12)),
+        ("shuttle", data.public("shuttle"), None, (6, 12, 24)),
+        ("digits", data.public("digits"), None, (6, 12, 24)),
+        ("crashes", data.public("crashes"), None, (6, 12)),
+    ]
+    for name, source, learner, limits in cases:
+        for cap in limits:
+            found = runs(source, "verify", lgt.Guided(learner, max_rounds=cap))
+            told, worst = "the class" if learner else "nothing", f"{found.queries.max():,.0f}"
+            yield name, told, cap, found.shown(), worst, f"{found.seconds:.2f}"
+
+
 def few_rounds() -> Table:
     """Few rounds under `or`: tests per item"""
     yield "data", "caps", "tests per item", "seconds"
@@ -191,4 +211,4 @@ def few_rounds() -> Table:
 
 
 if __name__ == "__main__":
-    main(__doc__, limit, algorithm_1, counts, one_round, real, few_rounds)
+    main(__doc__, limit, algorithm_1, counts, one_round, real, caps, few_rounds)

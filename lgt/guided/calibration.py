@@ -8,9 +8,8 @@ from lgt.arrays import Floats
 
 LOST = 0.3  # an ε so large that the models may be better distrusted
 SETTLED = 0.15  # nats: a Newton step that would gain less is the last
-FORESEEN = (
-    10  # labels that the prior on ε counts as no surprise, or a few coin tosses would raise it
-)
+# Labels that the prior on ε counts as no surprise, or a few coin tosses would raise it.
+FORESEEN = 10
 
 
 def softmax(z: Floats) -> Floats:
@@ -75,9 +74,10 @@ class Calibration:
             if -step @ gradient < 2 * SETTLED:
                 self.theta = np.maximum(self.theta + step, self.least)
                 break
-            while (tried := evaluate(theta := np.maximum(self.theta + step, self.least)))[
-                0
-            ] > value + 1e-9:
+            while True:
+                theta = np.maximum(self.theta + step, self.least)
+                if not (tried := evaluate(theta))[0] > value + 1e-9:
+                    break
                 step /= 2
             self.theta, (value, p, both) = theta, tried
         return first, value

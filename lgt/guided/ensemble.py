@@ -19,10 +19,8 @@ from lgt.method import Task
 
 CHUNK = 2**15  # items scored at once, to bound memory
 MEMORY = 24_000  # held-out scores kept for each model, items × classes; a batch takes a quarter
-LEADS, WEAK = (
-    0.5,
-    0.1,
-)  # the θ of a model that the forecast mostly follows, and of one it hardly does
+# The θ of a model that the forecast mostly follows, and of one that it hardly does.
+LEADS, WEAK = 0.5, 0.1
 FOLDS = 3
 STALE = 1.3  # the growth in bits after which cross-validation is repeated
 MANY_BITS, NEGLIGIBLE = 1_000, 0.02

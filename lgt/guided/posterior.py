@@ -96,9 +96,7 @@ class Posterior:
             if len(suspects):
                 self._propagate(before := (calibration(scores) + TINY) * log.possible[:, suspects])
                 after = before * self._likelihood
-                fits = np.take_along_axis(after, before.argmax(axis=0)[None], 0)[0] / after.sum(
-                    axis=0
-                )
+                fits = after[before.argmax(axis=0), np.arange(len(suspects))] / after.sum(axis=0)
                 surprise = (1 - fits + log.surprise[suspects])[new]
                 imputed = ensemble.hold_out(suspects[new], surprise, scores[:, :, new])
                 held_out = ensemble.held_out.then(imputed)
