@@ -40,8 +40,8 @@ FIGURE = Figure(
     "once the flips outweigh log₂ N), and its answers prove every label. Uncertainty sampling "
     "does as well on clean labels, but proves nothing, is stopped by the hidden truth, and must "
     "ask nearly every item once labels flip. On flipped labels Algorithm 1 is about as good as "
-    "Guided, since the flips are nearly all the cost. With counts it beats Guided on 1,000 "
-    "flipped labels, and neither comes near the limit. Algorithm 1 has the schedule and ℓ that "
+    "Guided, since the flips are nearly all the cost. With counts on flipped labels, "
+    "neither comes near the limit. Algorithm 1 has the schedule and ℓ that "
     "measured best on other seeds. The search without learning is binary splitting, or detecting "
     "matrices for counts. OneRound takes clean labels only.",
     chart,
