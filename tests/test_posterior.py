@@ -9,6 +9,7 @@ import lgt
 from engines import engine_for, pools_of
 from lgt.guided.calibration import Calibration
 from lgt.guided.deduction import YesNoLog
+from lgt.guided.models.linear import Linear
 from lgt.guided.propagation import Messages
 from lgt.queries import Pools
 
@@ -57,3 +58,16 @@ def test_calibration_finds_the_weights_and_the_surprises_behind_the_labels(surpr
         calibration.fit(scores, np.eye(4)[:, y])
     assert calibration.theta == pytest.approx(theta, abs=0.05)
     assert calibration.surprises == pytest.approx(surprises, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_far_flips_do_not_turn_a_sharp_halfspace_around(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(400_000, 2))
+    clean = X @ rng.normal(size=2) > 0.3
+    y = (clean ^ (rng.random(len(X)) < 0.03)).astype(int)
+    model, unseen = Linear(X, 2), np.arange(399_000, 400_000)
+    for count in np.geomspace(100, 399_000, 25).astype(int):
+        model.fit(np.arange(count), y[:count])
+        assert (model.scores(unseen).argmax(axis=0) == clean[unseen]).mean() > 0.9
+    assert np.exp(-abs(np.diff(model.scores(unseen), axis=0))).min() == pytest.approx(0.031, 0.1)

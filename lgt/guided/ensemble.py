@@ -66,6 +66,7 @@ class Ensemble:
         self._fitted = [(-np.inf, 0)] * len(self.models)  # each one's bits and rows at its last fit
         self._validated_at, self._reducible = 0.0, 1.0
         self._folds: list[list[Forecaster]] = []
+        self._memory = MEMORY // min(log.K, 8)
         self.held = np.zeros(log.n, dtype=bool)
         self.held_out = self.hold_out(self._rows[:0], np.empty(0))
 
@@ -145,8 +146,15 @@ class Ensemble:
         items = items[~self.held[items]]
         self.held[items] = True
         newer = self.hold_out(items, log.surprise[items])
-        self.held_out = self.held_out.then(newer, MEMORY // min(log.K, 8))
+        self.held_out = self.held_out.then(newer, self._memory)
         return not known and self._count > 2 * FOLDS
+
+    @property
+    def remembered(self) -> float:
+        """The share of the items ever held out for which the kept scores still stand."""
+        if len(self.held_out.rows) < self._memory:
+            return 1.0
+        return min(1.0, self.held_out.weight.sum() / np.count_nonzero(self.held))
 
     def hold_out(self, rows: Ints, surprise: Floats, scores: Floats | None = None) -> HeldOut:
         """Scores of a weighted sample of rows, in which the surprising ones are all but sure."""
@@ -156,7 +164,7 @@ class Ensemble:
         return HeldOut(rows[kept], scores, weight, bits)
 
     def _sample(self, surprise: Floats) -> tuple[Ints, Floats]:
-        size = min(16 + 8 * surprise.sum(), MEMORY / 4 / min(self.log.K, 8))
+        size = min(16 + 8 * surprise.sum(), self._memory / 4)
         if len(surprise) <= size:
             return np.arange(len(surprise)), np.ones(len(surprise))
         keep = np.minimum(1, size * (surprise / (surprise.sum() + 1e-300) + 0.25 / len(surprise)))

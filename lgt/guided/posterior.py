@@ -99,6 +99,8 @@ class Posterior:
                 fits = after[before.argmax(axis=0), np.arange(len(suspects))] / after.sum(axis=0)
                 surprise = (1 - fits + log.surprise[suspects])[new]
                 imputed = ensemble.hold_out(suspects[new], surprise, scores[:, :, new])
+                # Suspects are rich in exceptions. Forget them as far as their clean fellows are.
+                imputed = imputed._replace(weight=imputed.weight * ensemble.remembered)
                 held_out = ensemble.held_out.then(imputed)
             rows, theirs, weight, bits = held_out
             if not len(rows):

@@ -110,9 +110,13 @@ class NoisyHalfspace(Belief):
         self.flips = 0.01
 
     def fit(
-        self, Z: Floats, settled: int = 0, messages: Messages | None = None, sharp: bool = False
+        self,
+        Z: Floats,
+        far: tuple[int, int] = (0, 0),
+        messages: Messages | None = None,
+        sharp: bool = False,
     ) -> Floats:
-        """Learn from Z, and from so many labels that are `settled` far on their own sides.
+        """Learn from Z, and from the counts of labels `far` on their own sides and on the other.
 
         The last columns are the suspects of the `messages`, as if positive. If `sharp`, σ stays as
         it is. Returns each column's margin, had it been left out.
@@ -151,7 +155,7 @@ class NoisyHalfspace(Belief):
             beta = np.clip(alpha * (alpha + z / s), 0, 0.95 / cavity)
             if sweep:
                 flipped = self.flips * ((other + gain * (1 - side)) / total).sum()
-                self.flips = min((flipped + FLIPPED) / (m + settled + 10), 0.3)
+                self.flips = min((flipped + far[1] + FLIPPED) / (m + sum(far) + 10), 0.3)
             new = beta / (1 - cavity * beta)
             tau += step * (new - tau)
             nu += step * (new * (mu + cavity * alpha) + alpha - nu)

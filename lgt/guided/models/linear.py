@@ -73,18 +73,21 @@ class Linear(Forecaster):
         self.beliefs[label] = noisy = self._noisy[label]
         self._seen_by_noisy = count = len(rows)
         sign, sharp = np.where(labels == label, 1, -1), label in self.spaces
+        far = np.zeros(2, dtype=np.intp)
         if count > MANY and noisy.mean.any():
             margins = self._margins(rows, [noisy])[0] * sign
-            near = margins <= np.partition(margins, MANY)[MANY] if sharp else margins < FAR
+            # Far flips go too: they would outnumber the near labels, and turn the halfspace around.
+            near = margins <= np.partition(margins, MANY)[MANY] if sharp else abs(margins) < FAR
+            far = np.bincount(margins[~near] < 0, minlength=2)
             rows, sign = rows[near], sign[near]
         step = 1 + len(rows) // MAX_ROWS
-        settled, rows, sign = (count - len(rows)) // step, rows[::step], sign[::step]
+        rows, sign = rows[::step], sign[::step]
         if messages:
             rows = np.append(rows, messages.suspects)
             sign = np.append(sign, np.ones_like(messages.suspects))
         if not len(rows):
             return rows, np.empty(0)
-        margins = noisy.fit(self._standard(rows) * sign, settled, messages, sharp) * sign
+        margins = noisy.fit(self._standard(rows) * sign, tuple(far // step), messages, sharp) * sign
         order = np.argsort(rows)
         return rows[order], margins[order]
 
