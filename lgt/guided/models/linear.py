@@ -87,7 +87,7 @@ class Linear(Forecaster):
             sign = np.append(sign, np.ones_like(messages.suspects))
         if not len(rows):
             return rows, np.empty(0)
-        margins = noisy.fit(self._standard(rows) * sign, tuple(far // step), messages, sharp) * sign
+        margins = noisy.fit(self._standard(rows) * sign, tuple(far // step), messages, sharp) * sign  # type: ignore[arg-type]
         order = np.argsort(rows)
         return rows[order], margins[order]
 
